@@ -1,0 +1,46 @@
+# boldsift: from resting-state scans to tested classifiers. docs/outputs.md describes every file.
+#
+#   <output>/index.html, provenance.json              the report
+#   <output>/cohorts/<cohort>/
+#       sub-<id>/                                     fALFF maps and region series   extract.smk
+#       subjects.tsv, regions.tsv                     who and what is used           cohort.smk
+#       features/                                     what the methods read          features.smk
+#   <output>/analyses/<analysis>/<a>_vs_<b>/
+#       <method>/                                     tuning, selections, votes      evaluate.smk
+#       predictions.tsv, metrics.tsv                                                 evaluate.smk
+#       figures/, tables/                                                            report.smk
+
+# A user's config is a whole study: nothing of the demo may be merged into it.
+if not workflow.overwrite_configfiles and "cohorts" not in config:
+
+    configfile: str(workflow.current_basedir.join("config.yaml"))
+
+
+include: "rules/common.smk"
+include: "rules/extract.smk"
+include: "rules/cohort.smk"
+include: "rules/features.smk"
+include: "rules/evaluate.smk"
+include: "rules/report.smk"
+
+
+rule all:
+    default_target: True
+    input:
+        rules.page.output,
+
+
+rule features:
+    input:
+        expand(rules.subjects.output, cohort=plan.cohorts),
+        for_each(rules.build_features.output, plan.features()),
+
+
+rule evaluate:
+    input:
+        for_each(rules.metrics.output, plan.contrasts()),
+
+
+rule figures:
+    input:
+        for_each(rules.draw_figures.output + rules.draw_tables.output, plan.contrasts()),

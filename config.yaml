@@ -1,0 +1,36 @@
+# The demo: a simulated cohort. Copy this file as the start of your own study, and run it with
+#   snakemake --cores 4 --configfile study.yaml
+# docs/config.md lists every key. Paths start at the working directory.
+
+output: results/demo
+seed: 0 # for the folds
+
+cohorts:
+  simulated:
+    # No real person's data: scans with effects planted in known regions, bands and edges.
+    simulate:
+      groups: {patient: 24, sibling: 20, control: 24}
+      voxel_size: 5
+      volumes: 180
+
+    # For your own data, put these in place of `simulate`:
+    # participants: data/participants.tsv
+    # columns: {id: participant_id, group: diagnosis}
+    # fmriprep: data/derivatives/fmriprep
+    #
+    # or, for region series:
+    # timeseries: "data/series/sub-{id}.tsv"
+    # tr: 2.0
+
+analyses:
+  connectivity:
+    cohort: simulated
+    contrasts: [[patient, control]] # the first of a pair is the positive class
+    methods: [edges-n2en, edges-svm, tangent-logistic] # the others are tested against the first
+    cv: {outer: 10, repeats: 1, inner: 5} # outer: loo, site or a number of folds
+    settings:
+      edges-n2en: {gamma1: [0.25, 1, 4], gamma2: 1} # a list is tuned in the inner loop
+
+figures: # editing these redraws the figures and fits nothing
+  formats: [png, pdf]
+  dpi: 200

@@ -1,0 +1,91 @@
+import os
+import sys
+from pathlib import Path
+
+from snakemake.exceptions import WorkflowError
+
+ROOT = Path(str(workflow.current_basedir)).resolve().parent
+
+# In a clone, the jobs must import the library beside this workflow, not an installed copy.
+if (ROOT / "scripts" / "boldsift").is_dir():
+    sys.path.insert(0, str(ROOT / "scripts"))
+    search = filter(None, [sys.path[0], os.environ.get("PYTHONPATH")])
+    os.environ.update(PYTHONPATH=os.pathsep.join(search))
+
+from boldsift.errors import StudyError
+from boldsift.study.methods import METHODS
+from boldsift.study.plan import Plan
+
+try:
+    plan = Plan(config, ROOT / "scripts" / "steps", writes_stamps=workflow.is_main_process)
+except StudyError as error:
+    raise WorkflowError(str(error)) from None
+
+COHORT = plan.output / "cohorts" / "{cohort}"
+CONTRAST = plan.output / "analyses" / "{analysis}" / "{contrast}"
+METHOD = CONTRAST / "{method}"
+LOGS = plan.output / "logs"
+
+
+wildcard_constraints:
+    cohort="[^/]+",
+    unit="[^/]+",
+    kind="[^/]+",
+    analysis="[^/]+",
+    contrast="[^/]+_vs_[^/]+",
+    method="[^/]+",
+    block=r"\d+",
+
+
+def stamp(step):
+    """The input that carries a job's settings, and reruns it when they or its code change."""
+
+    def path(wildcards):
+        file, finished = plan.stamp(step, dict(wildcards.items()))
+        return ancient(file) if finished else file
+
+    return path
+
+
+def for_each(patterns, jobs):
+    return [path for wildcards in jobs for path in expand(patterns, **wildcards)]
+
+
+def source_files(wildcards):
+    if plan.cohorts[wildcards.cohort].source == "simulate":
+        return rules.simulate.output + plan.source_files(**wildcards)
+    return plan.source_files(**wildcards)
+
+
+def cohort_runs(wildcards):
+    cohort = plan.cohorts[wildcards.cohort]
+    reader = rules.extract if cohort.has_scans else rules.read_series
+    return expand(reader.output.runs, unit=sorted(cohort.units), **wildcards)
+
+
+def cohort_summary(wildcards):
+    cohort = plan.analyses[wildcards.analysis].config["cohort"]
+    return expand(rules.cohort.output.summary, cohort=cohort)[0]
+
+
+def method_features(wildcards):
+    cohort = plan.analyses[wildcards.analysis].config["cohort"]
+    kind = METHODS[wildcards.method].features
+    return expand(rules.build_features.output, cohort=cohort, kind=kind)[0]
+
+
+def all_blocks(pattern, inner=False):
+    """The input that is every block of one stage of a method."""
+
+    def paths(wildcards):
+        count = plan.analyses[wildcards.analysis].blocks(
+            wildcards.contrast, wildcards.method, inner
+        )
+        return expand(pattern, **{**wildcards, "block": range(count)})
+
+    return paths
+
+
+def all_methods(pattern):
+    """The input that is one file of every method in a contrast."""
+    return lambda w: expand(pattern, method=plan.analyses[w.analysis].methods, **w)

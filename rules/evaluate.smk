@@ -1,0 +1,101 @@
+rule folds:
+    """Split a contrast's people into the folds that all its methods share."""
+    input:
+        stamp=stamp("folds"),
+        summary=cohort_summary,
+    output:
+        folds=CONTRAST / "folds.npz",
+        table=CONTRAST / "folds.tsv",
+    log:
+        LOGS / "folds/{analysis}/{contrast}.log",
+    conda:
+        "../envs/environment.yaml"
+    script:
+        "../scripts/steps/folds.py"
+
+
+rule tune:
+    """Score every candidate on a block of the distinct inner training sets."""
+    input:
+        stamp=stamp("tune"),
+        features=method_features,
+        folds=rules.folds.output.folds,
+    output:
+        tuning=METHOD / "tuning" / "block-{block}.npz",
+    log:
+        LOGS / "tune/{analysis}/{contrast}/{method}/{block}.log",
+    conda:
+        "../envs/environment.yaml"
+    script:
+        "../scripts/steps/tune.py"
+
+
+rule select_features:
+    """Choose the best candidate and select features, for a block of outer folds."""
+    input:
+        stamp=stamp("select_features"),
+        features=method_features,
+        folds=rules.folds.output.folds,
+        tuning=all_blocks(rules.tune.output.tuning, inner=True),
+    output:
+        selections=METHOD / "selections" / "block-{block}.npz",
+    log:
+        LOGS / "select_features/{analysis}/{contrast}/{method}/{block}.log",
+    conda:
+        "../envs/environment.yaml"
+    script:
+        "../scripts/steps/select_features.py"
+
+
+rule train:
+    """Train the classifier and score the held-out people, for a block of outer folds."""
+    input:
+        stamp=stamp("train"),
+        features=method_features,
+        folds=rules.folds.output.folds,
+        selections=rules.select_features.output.selections,
+    output:
+        votes=METHOD / "votes" / "block-{block}.npz",
+    log:
+        LOGS / "train/{analysis}/{contrast}/{method}/{block}.log",
+    conda:
+        "../envs/environment.yaml"
+    script:
+        "../scripts/steps/train.py"
+
+
+rule gather:
+    """Turn a method's blocks into tables."""
+    input:
+        stamp=stamp("gather"),
+        folds=rules.folds.output.folds,
+        selections=all_blocks(rules.select_features.output.selections),
+        votes=all_blocks(rules.train.output.votes),
+    output:
+        predictions=METHOD / "predictions.tsv",
+        selections=METHOD / "selections.tsv",
+        tuning=METHOD / "tuning.tsv",
+    log:
+        LOGS / "gather/{analysis}/{contrast}/{method}.log",
+    conda:
+        "../envs/environment.yaml"
+    script:
+        "../scripts/steps/gather.py"
+
+
+rule metrics:
+    """Measure every method, and test each against the first."""
+    input:
+        stamp=stamp("metrics"),
+        folds=rules.folds.output.folds,
+        predictions=all_methods(rules.gather.output.predictions),
+    output:
+        predictions=CONTRAST / "predictions.tsv",
+        metrics=CONTRAST / "metrics.tsv",
+        by_repeat=CONTRAST / "metrics_by_repeat.tsv",
+    log:
+        LOGS / "metrics/{analysis}/{contrast}.log",
+    conda:
+        "../envs/environment.yaml"
+    script:
+        "../scripts/steps/metrics.py"

@@ -1,0 +1,47 @@
+rule draw_figures:
+    """Draw a contrast's figures from its saved results."""
+    input:
+        stamp=stamp("draw_figures"),
+        results=rules.metrics.output,
+    output:
+        folder=directory(CONTRAST / "figures"),
+    log:
+        LOGS / "draw_figures/{analysis}/{contrast}.log",
+    conda:
+        "../envs/environment.yaml"
+    script:
+        "../scripts/steps/draw_figures.py"
+
+
+rule draw_tables:
+    """Write a contrast's tables from its saved results."""
+    input:
+        stamp=stamp("draw_tables"),
+        results=rules.metrics.output,
+        selections=all_methods(rules.gather.output.selections),
+    output:
+        folder=directory(CONTRAST / "tables"),
+    log:
+        LOGS / "draw_tables/{analysis}/{contrast}.log",
+    conda:
+        "../envs/environment.yaml"
+    script:
+        "../scripts/steps/draw_tables.py"
+
+
+rule page:
+    """Assemble the report."""
+    input:
+        stamp=stamp("page"),
+        subjects=expand(rules.subjects.output + rules.cohort.output, cohort=plan.cohorts),
+        truth=expand(rules.truth.output, cohort=plan.simulated_cohorts()),
+        exhibits=for_each(rules.draw_figures.output + rules.draw_tables.output, plan.contrasts()),
+    output:
+        page=plan.output / "index.html",
+        provenance=plan.output / "provenance.json",
+    log:
+        LOGS / "page.log",
+    conda:
+        "../envs/environment.yaml"
+    script:
+        "../scripts/steps/page.py"

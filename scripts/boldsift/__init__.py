@@ -1,0 +1,3 @@
+"""Tell patients from controls with resting-state fMRI."""
+
+__version__ = "0.1.0"

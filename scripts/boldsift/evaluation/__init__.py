@@ -1,0 +1,1 @@
+"""Folds, the nested loop, metrics and tests."""

@@ -1,0 +1,159 @@
+"""Outer and inner folds. They depend on the seed and the ids, never on row order."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, fields
+from pathlib import Path
+
+import numpy as np
+
+from boldsift.arrays import Array
+from boldsift.errors import StudyError
+from boldsift.storage import Record, read_arrays, write_arrays
+
+HELD_OUT = -1
+
+
+@dataclass(frozen=True)
+class Folds:
+    """One contrast's people and splits. Outer folds are numbered through all the repeats."""
+
+    ids: Array
+    rows: Array  # each person's row in the cohort's features
+    positive: Array
+    groups: Array  # the positive class's name, then the other's
+    repeat: Array  # per outer fold
+    inner: Array  # (outer folds, people): a person's inner fold, or HELD_OUT
+    pool_outer: Array  # leave-one-out has no AUC within a fold
+    pool_inner: Array
+
+    def save(self, path: str | Path) -> None:
+        write_arrays(path, {field.name: getattr(self, field.name) for field in fields(self)})
+
+    @classmethod
+    def load(cls, path: str | Path) -> "Folds":
+        return cls(**read_arrays(path))
+
+    def __len__(self) -> int:
+        return len(self.inner)
+
+    def split(self, fold: int) -> tuple[Array, Array]:
+        """The people who train, and those who are held out."""
+        held_out = self.inner[fold] == HELD_OUT
+        return np.flatnonzero(~held_out), np.flatnonzero(held_out)
+
+    def name(self, fold: int) -> Record:
+        """Numbered from 1, as tables show it."""
+        repeat = int(self.repeat[fold])
+        return {"repeat": repeat + 1, "fold": fold - int(np.searchsorted(self.repeat, repeat)) + 1}
+
+    def table(self) -> Iterator[Record]:
+        for fold in range(len(self)):
+            for person in self.split(fold)[1]:
+                group = self.groups[0 if self.positive[person] else 1]
+                yield self.name(fold) | {"id": self.ids[person], "group": group}
+
+
+Family = list[Record]
+
+
+def _families(people: list[Record]) -> list[Family]:
+    families: dict[tuple[bool, str], Family] = {}
+    for person in people:
+        key = bool(person["family"]), person["family"] or person["id"]
+        families.setdefault(key, []).append(person)
+    return list(families.values())
+
+
+def _stratify(families: list[Family], count: int, salt: str) -> list[list[Family]]:
+    """Deal each family to the fold with the fewest like it: by group and site, then by group."""
+
+    def kinds(family: Family) -> list[tuple[bool, str]]:
+        return sorted((person["positive"], person["site"]) for person in family)
+
+    def order(family: Family) -> tuple[object, ...]:
+        draw = hashlib.sha256(f"{salt} {min(person['id'] for person in family)}".encode()).digest()
+        return -len(family), kinds(family), draw
+
+    folds: list[list[Family]] = [[] for _ in range(count)]
+    tallies: list[Counter[object]] = [Counter() for _ in range(count)]
+    for family in sorted(families, key=order):
+        strata, groups = kinds(family), [person["positive"] for person in family]
+        crowding = [
+            (sum(tally[kind] for kind in strata), sum(tally[g] for g in groups), tally.total())
+            for tally in tallies
+        ]
+        emptiest = crowding.index(min(crowding))
+        folds[emptiest].append(family)
+        tallies[emptiest].update([*strata, *groups])
+    return folds
+
+
+def _by_site(families: list[Family]) -> list[list[Family]]:
+    sites: dict[str, list[Family]] = {}
+    for family in families:
+        if len(own := {person["site"] for person in family}) > 1 or "" in own:
+            who = " and ".join(person["id"] for person in family)
+            raise StudyError(
+                f"outer: site needs one known site per person and family, which {who} lack. "
+                "Complete the site column, list them in exclude.ids, or use k folds."
+            )
+        sites.setdefault(own.pop(), []).append(family)
+    if len(sites) < 2:
+        raise StudyError("outer: site needs two sites or more. Use k folds.")
+    return [sites[site] for site in sorted(sites)]
+
+
+def _split(families: list[Family], scheme: int | str, salt: str) -> list[list[Family]]:
+    if scheme == "site":
+        return _by_site(families)
+    if scheme == "loo":
+        return [[family] for family in families]
+    return _stratify(families, int(scheme), salt)
+
+
+def _require_enough(families: list[Family], level: str, settings: Record) -> None:
+    scheme = settings[level]
+    needed = scheme if isinstance(scheme, int) else 2
+    for name, positive in zip(settings["groups"], (True, False)):
+        count = sum(any(p["positive"] == positive for p in family) for family in families)
+        if count < needed:
+            where = "the contrast" if level == "outer" else "a training set"
+            raise StudyError(
+                f"cv.{level}: {scheme} needs {needed} unrelated people in each group, and {where} "
+                f"has {count} in '{name}'. Use fewer folds, or see the exclusions in subjects.tsv."
+            )
+
+
+def make_folds(included: list[str], settings: Record) -> Folds:
+    """`included` lists the cohort's ids in the order of its features."""
+    rows = [row for row, id_ in enumerate(included) if id_ in settings["people"]]
+    people = [
+        {"id": included[row], "place": place} | settings["people"][included[row]]
+        for place, row in enumerate(rows)
+    ]
+    families = _families(people)
+    _require_enough(families, "outer", settings)
+    repeats, inner = [], []
+    for repeat in range(settings["repeats"]):
+        outer = _split(families, settings["outer"], f"{settings['seed']} {repeat}")
+        for fold, held_out in enumerate(outer):
+            training = [family for other in outer if other is not held_out for family in other]
+            _require_enough(training, "inner", settings)
+            assignment = np.full(len(people), HELD_OUT, np.int16)
+            salt = f"{settings['seed']} {repeat} {fold}"
+            for number, members in enumerate(_split(training, settings["inner"], salt)):
+                assignment[[person["place"] for family in members for person in family]] = number
+            repeats.append(repeat)
+            inner.append(assignment)
+    return Folds(
+        ids=np.array([person["id"] for person in people]),
+        rows=np.array(rows),
+        positive=np.array([person["positive"] for person in people]),
+        groups=np.array(settings["groups"]),
+        repeat=np.array(repeats),
+        inner=np.array(inner),
+        pool_outer=np.array(settings["outer"] == "loo"),
+        pool_inner=np.array(settings["inner"] == "loo"),
+    )

@@ -1,0 +1,1 @@
+"""Features and a model, behind the one interface that the nested loop drives."""

@@ -1,0 +1,61 @@
+"""The interface between a method and the nested loop."""
+
+import importlib
+from abc import ABC, abstractmethod
+from typing import Any
+
+import numpy as np
+
+from boldsift.arrays import Array, Arrays
+from boldsift.storage import Record
+
+
+def load(implementation: str) -> Any:
+    module, name = implementation.split(":")
+    return getattr(importlib.import_module(module), name)
+
+
+class Method(ABC):
+    """A method holds a cohort's features and never its labels.
+
+    Each call is given the rows to fit on and those rows' labels alone. Whatever is computed for
+    the whole cohort must treat each person, or each pair of people, apart from the rest.
+
+    A method answers with votes: one decision value per voter and person, above 0 for the positive
+    class. Most methods have one voter.
+    """
+
+    def __init__(self, features: Arrays) -> None:
+        self.features = features
+
+    @abstractmethod
+    def select(self, rows: Array, positive: Array, setting: Record) -> Arrays:
+        """Choose or learn the features that the classifier will see.
+
+        The report reads three optional entries: `selected` (feature indices), `fallback` (nothing
+        passed, so the best-ranked were taken) and `converged`.
+        """
+
+    @abstractmethod
+    def train(self, rows: Array, positive: Array, setting: Record, selection: Arrays) -> Arrays:
+        """Fit the classifier. With the setting, the result is all that `vote` needs."""
+
+    @abstractmethod
+    def vote(self, rows: Array, setting: Record, model: Arrays) -> Array:
+        """(voters, rows)."""
+
+    def trial(self, rows: Array, positive: Array, held_out: Array, settings: list[Record]) -> Array:
+        """(settings, voters, held out). Override it to share work between settings."""
+        votes = []
+        for setting in settings:
+            model = self.train(rows, positive, setting, self.select(rows, positive, setting))
+            votes.append(self.vote(held_out, setting, model))
+        return np.array(votes)
+
+
+def grouped(settings: list[Record], *keys: str) -> dict[tuple[Any, ...], list[int]]:
+    """The places of the settings that agree on the given keys."""
+    groups: dict[tuple[Any, ...], list[int]] = {}
+    for at, setting in enumerate(settings):
+        groups.setdefault(tuple(setting[key] for key in keys), []).append(at)
+    return groups

@@ -1,0 +1,31 @@
+"""The field's baseline: tangent-space connectivity and ridge logistic regression."""
+
+import numpy as np
+
+from boldsift.arrays import Array, Arrays
+from boldsift.methods.base import Method
+from boldsift.solvers import logistic, tangent
+from boldsift.storage import Record
+
+
+class TangentLogistic(Method):
+    def _embed(self, rows: Array, reference: Array) -> Array:
+        return tangent.embed(self.features["covariances"][rows], reference)
+
+    def select(self, rows: Array, positive: Array, setting: Record) -> Arrays:
+        return {"reference": tangent.geometric_mean(self.features["covariances"][rows])}
+
+    def train(self, rows: Array, positive: Array, setting: Record, selection: Arrays) -> Arrays:
+        weights, bias = logistic.fit(
+            self._embed(rows, selection["reference"]), positive, setting["C"]
+        )
+        return selection | {"weights": weights, "bias": bias}
+
+    def vote(self, rows: Array, setting: Record, model: Arrays) -> Array:
+        return (self._embed(rows, model["reference"]) @ model["weights"] + model["bias"])[None]
+
+    def trial(self, rows: Array, positive: Array, held_out: Array, settings: list[Record]) -> Array:
+        reference = self.select(rows, positive, settings[0])["reference"]
+        known, new = self._embed(rows, reference), self._embed(held_out, reference)
+        fits = (logistic.fit(known, positive, setting["C"]) for setting in settings)
+        return np.array([[new @ weights + bias] for weights, bias in fits])

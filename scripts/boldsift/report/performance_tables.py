@@ -1,0 +1,55 @@
+"""The tables that every contrast gets."""
+
+from collections import Counter
+
+from boldsift.report.results import MEASURE_NAMES, Results, p_text, with_interval
+from boldsift.report.tables import TableSet
+
+NOT_SETTINGS = ("repeat", "fold", "features", "fallback", "converged")
+
+
+def performance(results: Results, tables: TableSet) -> None:
+    shown = ("accuracy", "balanced_accuracy", "sensitivity", "specificity", "auc")
+    rows = [
+        {"Method": results.labels[method]}
+        | {MEASURE_NAMES[measure]: with_interval(row, measure) for measure in shown}
+        | {"McNemar p": p_text(row["mcnemar_p"]), "Holm p": p_text(row["mcnemar_p_holm"])}
+        for method, row in results.metrics.items()
+    ]
+    caption = (
+        f"{results.title}, under {results.protocol}, with 95% intervals. McNemar's exact test "
+        f"compares each method's errors with those of {rows[0]['Method']}; Holm's correction "
+        "allows for the number of methods."
+    )
+    tables.add("performance", "Performance", caption, rows)
+
+
+def settings(results: Results, tables: TableSet) -> None:
+    rows = []
+    for method, label in results.labels.items():
+        folds = results.choices(method)
+        chosen = Counter(
+            ", ".join(f"{key} {value}" for key, value in fold.items() if key not in NOT_SETTINGS)
+            for fold in folds
+        )
+        setting, count = chosen.most_common(1)[0]
+        rows.append(
+            {
+                "Method": label,
+                "Name": method,
+                "Most chosen setting": setting,
+                "Chosen in": f"{count} of {len(folds)} folds",
+                "Fallbacks": sum(fold["fallback"] == "true" for fold in folds),
+                "Not converged": sum(fold["converged"] == "false" for fold in folds),
+            }
+        )
+    caption = (
+        "Settings are chosen inside each training set. A fallback is a fold that selected nothing "
+        "and used its best-ranked features instead."
+    )
+    tables.add("settings", "Tuned settings", caption, rows)
+
+
+def draw(results: Results, tables: TableSet) -> None:
+    performance(results, tables)
+    settings(results, tables)

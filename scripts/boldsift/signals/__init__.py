@@ -1,0 +1,1 @@
+"""From scans to fALFF, region series and quality measures. Nothing here sees a label."""

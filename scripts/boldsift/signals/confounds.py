@@ -1,0 +1,97 @@
+"""Confounds files of every fMRIPrep generation, SPM and FSL, and the head motion in them."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from boldsift.arrays import Array
+from boldsift.errors import StudyError, nearest
+from boldsift.storage import Record
+from boldsift.study.tabular import Table, read_table, read_text
+
+MOTION = ["trans_x", "trans_y", "trans_z", "rot_x", "rot_y", "rot_z"]
+HEAD_RADIUS = 50  # mm, which turns rotations into displacement (Power et al. 2012)
+
+
+def _plain(name: str) -> str:
+    """One spelling for white_matter and WhiteMatter, and for trans_x and X."""
+    name = re.sub(r"[_\s]", "", name).casefold()
+    return f"trans{name}" if name in ("x", "y", "z") else name
+
+
+def _motion_table(path: str, lines: list[str]) -> Table:
+    """Six bare columns, whose order only the file's name tells."""
+    name = Path(path).name.casefold()
+    rows = [line.split() for line in lines]
+    if any(len(row) != len(MOTION) for row in rows):
+        raise StudyError(f"{path} has no header, so every line must hold six motion parameters.")
+    if name.startswith("rp_"):
+        header = MOTION
+    elif name.endswith(".par") or "mcf" in name:
+        header = MOTION[3:] + MOTION[:3]
+    else:
+        raise StudyError(
+            f"cannot tell the column order of {path}. Name it rp_*.txt if SPM wrote it "
+            "(translations first) or *.par if FSL did (rotations first)."
+        )
+    return Table(path, header, rows, list(range(1, len(rows) + 1)))
+
+
+@dataclass(frozen=True)
+class Confounds:
+    table: Table
+
+    @classmethod
+    def read(cls, path: str, volumes: int) -> "Confounds":
+        lines = [line for line in read_text(path).splitlines() if line.strip()]
+        bare = lines and re.fullmatch(r"[-+.\deE\s]+", lines[0])
+        table = _motion_table(path, lines) if bare else read_table(path)
+        if len(table.rows) != volumes:
+            raise StudyError(
+                f"{path} has {len(table.rows)} rows for a scan of {volumes} volumes. "
+                "Give the confounds of this very run."
+            )
+        return cls(table)
+
+    def _title(self, name: str) -> str | None:
+        return next((title for title in self.table.header if _plain(title) == _plain(name)), None)
+
+    def columns(self, names: list[str]) -> Array:
+        """(volumes, columns); 'motion' stands for the six parameters."""
+        names = [part for name in names for part in (MOTION if name == "motion" else [name])]
+        values = np.empty((len(self.table.rows), len(names)))
+        for at, name in enumerate(names):
+            if (title := self._title(name)) is None:
+                raise StudyError(
+                    f"{self.table.path} has no confound '{name}'. List those that it has in "
+                    f"denoise.confounds. {nearest(name, ['motion', *self.table.header])}"
+                )
+            values[:, at] = self.table.numbers(title)
+        # A derivative has no first value; nilearn repeats the second.
+        values[0] = np.where(np.isnan(values[0]), values[1], values[0])
+        for row, at in np.argwhere(~np.isfinite(values))[:1]:
+            raise StudyError(
+                f"{self.table.path}, line {self.table.lines[row]} has no value for {names[at]}."
+            )
+        return values
+
+    def unsteady_volumes(self) -> int:
+        """How many volumes fMRIPrep marked as taken before the signal settled."""
+        marks = [title for title in self.table.header if _plain(title).startswith("nonsteadystate")]
+        return int(np.flatnonzero(self.columns(marks).any(1)).max(initial=-1)) + 1
+
+    def motion(self, dropped: int) -> Record:
+        """Movement over the kept volumes, measured from the first of them."""
+        if not all(map(self._title, MOTION)):
+            return {}
+        moved = self.columns(MOTION)[dropped:]
+        moved -= moved[0]
+        displacement = np.abs(np.diff(moved, axis=0)) @ np.repeat([1, HEAD_RADIUS], 3)
+        return {
+            "max_translation": float(np.abs(moved[:, :3]).max()),
+            "max_rotation": float(np.degrees(np.abs(moved[:, 3:]).max())),
+            "mean_fd": float(displacement.mean()),
+            "max_fd": float(displacement.max()),
+        }

@@ -1,0 +1,57 @@
+"""Connectivity features. Each person's depend on that person's series alone."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from boldsift.arrays import Array, Arrays
+from boldsift.errors import StudyError, about
+from boldsift.signals.denoise import bandpass, detrend
+from boldsift.signals.runs import Run, by_person
+from boldsift.storage import Record
+
+
+def joined_series(runs: list[Run], band: list[float] | None) -> Array:
+    """A person's runs, each filtered and standardised, end to end."""
+    parts = []
+    for run in runs:
+        series = bandpass(detrend(run.series), run.tr, *band) if band else run.series
+        series = series - series.mean(0)
+        if not (spread := series.std(0)).all():
+            raise StudyError(f"region {run.regions[spread.argmin()]} has no signal in {band} Hz.")
+        parts.append(series / spread)
+    return np.vstack(parts)
+
+
+def pearson(series: Array) -> Array:
+    """Of standardised series."""
+    return series.T @ series / len(series)
+
+
+def ledoit_wolf(series: Array) -> Array:
+    """Of standardised series: the correlation matrix, shrunk towards the identity."""
+    length, regions = series.shape
+    correlation, identity = pearson(series), np.eye(regions)
+    distance = ((correlation - identity) ** 2).sum()
+    noise = (np.mean((series**2).sum(1) ** 2) - (correlation**2).sum()) / length
+    shrinkage = min(1, noise / distance) if distance else 0
+    return correlation + shrinkage * (identity - correlation)
+
+
+def _each_person(runs: list[Run], settings: Record, measure: Callable[[Array], Array]) -> Array:
+    people = by_person(runs)
+    regions = len(runs[0].regions)
+    matrices = np.empty((len(people), regions, regions))
+    for at, (id_, own) in enumerate(people.items()):
+        with about(f"subject {id_}"):
+            matrices[at] = measure(joined_series(own, settings["bandpass"]))
+    return matrices
+
+
+def correlations(runs: list[Run], settings: Record, cohort: Path) -> Arrays:
+    return {"correlations": _each_person(runs, settings, pearson)}
+
+
+def covariances(runs: list[Run], settings: Record, cohort: Path) -> Arrays:
+    return {"covariances": _each_person(runs, settings, ledoit_wolf)}

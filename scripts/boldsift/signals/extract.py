@@ -1,0 +1,96 @@
+"""One pass over one scan: voxel fALFF, region series and what is needed to judge their quality."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from isal import isal_zlib
+
+from boldsift.arrays import Array
+from boldsift.errors import StudyError
+from boldsift.signals.atlas import Atlas
+from boldsift.signals.denoise import MIN_DEGREES_OF_FREEDOM, nuisance_basis, regress_out
+from boldsift.signals.falff import Bands, Falff
+from boldsift.signals.images import Scan
+from boldsift.signals.smoothing import smoother
+
+# This many values at a time stay in the processor's cache from regression to spectrum.
+CHUNK_VALUES = 1 << 17
+
+
+@dataclass(frozen=True)
+class Extraction:
+    voxels: Array  # flat indices of the voxels that have a signal; the next three follow them
+    falff: Array  # (bands, voxels)
+    mean: Array
+    tsnr: Array
+    series: Array  # (time, regions): denoised, unfiltered; 0 for a region without a voxel
+    coverage: Array  # the share of each region's voxels that have a signal
+    fingerprint: str  # equal for equal scans
+
+
+def _read_masked(scan: Scan, voxels: Array, dropped: int, fwhm: float) -> Array:
+    smooth = smoother(scan.grid, fwhm) if fwhm else None
+    values = np.empty((scan.length - dropped, len(voxels)), np.float32 if smooth else scan.dtype)
+    for at, volume in enumerate(scan.volumes(), -dropped):
+        if at >= 0:
+            np.take(smooth(volume) if smooth else volume, voxels, out=values[at], mode="clip")
+    return values
+
+
+def extract(
+    scan: Scan,
+    mask: Array,
+    atlas: Atlas,
+    tr: float,
+    bands: Bands,
+    ceiling: float,
+    confounds: Array | None = None,
+    dropped: int = 0,
+    fwhm: float = 0,
+) -> Extraction:
+    """`mask` is flat on the scan's grid; `confounds` has a row for every volume, dropped or not."""
+    length = scan.length - dropped
+    basis = nuisance_basis(length, None if confounds is None else confounds[dropped:])
+    if length - basis.shape[1] < MIN_DEGREES_OF_FREEDOM:
+        raise StudyError(
+            f"{basis.shape[1]} regressors leave too little of {length} volumes in {scan.path}. "
+            "Shorten denoise.confounds."
+        )
+    basis = basis.astype(np.float32)
+    falff_of = Falff(length, tr, bands, ceiling)
+
+    # Sorting voxels by region makes each region a slice. Slot 0 holds those outside the atlas.
+    slots = atlas.regions_at(scan.grid.positions()) + 1
+    voxels = np.flatnonzero(mask)
+    voxels = voxels[np.argsort(slots[voxels].astype(np.int16), kind="stable")]
+    values = _read_masked(scan, voxels, dropped, fwhm)
+
+    falff = np.empty((len(bands), len(voxels)), np.float32)
+    mean, spread = np.empty((2, len(voxels)), np.float32)
+    sums = np.zeros((length, len(atlas.labels) + 1))
+    width = max(16, CHUNK_VALUES // length)
+    for start in range(0, len(voxels), width):
+        part = slice(start, start + width)
+        chunk = values[:, part].astype(np.float32)
+        with np.errstate(invalid="ignore"):
+            mean[part] = chunk.mean(0)
+            residual = regress_out(chunk, basis)
+        spread[part] = np.sqrt(np.einsum("tv,tv->v", residual, residual) / length)
+        falff[:, part] = falff_of(residual)
+        present, firsts = np.unique(slots[voxels[part]], return_index=True)
+        sums[:, present] += np.add.reduceat(residual, firsts, axis=1)
+
+    live = spread > 0
+    counts, sizes = (
+        np.bincount(s, minlength=sums.shape[1])[1:] for s in (slots[voxels[live]], slots)
+    )
+    mean = mean[live] * scan.slope + scan.intercept
+    return Extraction(
+        voxels=voxels[live],
+        falff=falff[:, live],
+        mean=mean,
+        tsnr=np.abs(mean / (spread[live] * scan.slope)),
+        series=sums[:, 1:] * scan.slope / np.maximum(counts, 1),
+        coverage=counts / np.maximum(sizes, 1),
+        fingerprint=f"{isal_zlib.crc32(values.data):08x}{isal_zlib.crc32(spread.data):08x}",
+    )

@@ -1,0 +1,85 @@
+"""A run once it is read, whatever its source: what reading jobs hand to the cohort."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from boldsift.arrays import Array
+from boldsift.storage import Record, as_cell, read_groups, write_groups, write_json
+
+KEPT_ENTITIES = ("ses", "task", "acq", "rec", "dir", "run")
+
+
+@dataclass
+class Run:
+    id: str
+    stem: str  # its files' names start with this, below the cohort's folder
+    tr: float
+    checksums: dict[str, str]
+    quality: Record = field(default_factory=dict)
+    reason: str = ""  # why it cannot be used
+    fingerprint: str = ""
+    regions: list[str] = field(default_factory=list)
+    series: Array = field(default_factory=lambda: np.empty((0, 0)))  # NaN: a region has no signal
+
+
+def _checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def new_runs(person: Record, root: Path = Path()) -> list[Run]:
+    """A person's runs, named after their BIDS entities where those tell them apart."""
+    tags = [
+        "".join(re.findall(rf"_(?:{'|'.join(KEPT_ENTITIES)})-[A-Za-z0-9]+", Path(path).name))
+        for path in (run["files"]["data"] for run in person["runs"])
+    ]
+    if len(set(tags)) < len(tags):
+        tags = [f"_run-{number}" for number in range(1, len(tags) + 1)]
+    return [
+        Run(
+            person["id"],
+            f"{person['folder']}/{person['folder']}{tag}",
+            run["tr"],
+            {path: _checksum(root / path) for path in run["files"].values()},
+        )
+        for run, tag in zip(person["runs"], tags)
+    ]
+
+
+def export_series(run: Run, cohort: Path, sidecar: Record) -> None:
+    path = cohort / f"{run.stem}_stat-mean_timeseries.tsv"
+    line = "\t".join(["%.7g"] * len(run.regions)) + "\n"
+    numbers = (line * len(run.series)) % tuple(run.series.ravel().tolist())
+    header = "\t".join(map(as_cell, run.regions))
+    path.write_text(f"{header}\n{numbers.replace('nan', 'n/a')}", encoding="utf-8")
+    write_json(path.with_suffix(".json"), sidecar | {"Quality": run.quality})
+
+
+def write_runs(path: str | Path, runs: Iterable[Run]) -> None:
+    records = [asdict(run) for run in runs]
+    groups = {
+        at: {"series": record.pop("series"), "record": json.dumps(record).encode()}
+        for at, record in enumerate(records)
+    }
+    write_groups(path, groups)
+
+
+def read_runs(paths: Iterable[str | Path]) -> list[Run]:
+    return [
+        Run(**json.loads(saved["record"].item()), series=saved["series"])
+        for path in paths
+        for saved in read_groups([path]).values()
+    ]
+
+
+def by_person(runs: Iterable[Run]) -> dict[str, list[Run]]:
+    people: dict[str, list[Run]] = {}
+    for run in runs:
+        people.setdefault(run.id, []).append(run)
+    return people

@@ -1,0 +1,122 @@
+"""Which runs and regions a cohort keeps. Every rule here is blind to the groups."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from boldsift.errors import StudyError, listing
+from boldsift.signals.denoise import MIN_VOLUMES
+from boldsift.signals.runs import Run, by_person
+from boldsift.storage import Record
+
+MAX_MISSING_REGIONS = 0.1
+LIMITS = {
+    "max_translation": ("max_translation", "translation", "mm"),
+    "max_rotation": ("max_rotation", "rotation", "degrees"),
+    "max_mean_fd": ("mean_fd", "mean framewise displacement", "mm"),
+}
+# How a person's runs add up to one figure, where that is not their mean.
+COMBINE = {"volumes": sum, "max_translation": max, "max_rotation": max, "max_fd": max}
+
+
+def _fault(run: Run, limits: Record) -> str:
+    if run.quality["volumes"] < MIN_VOLUMES:
+        return f"only {run.quality['volumes']} volumes; {MIN_VOLUMES} are needed"
+    for key, (measure, words, unit) in LIMITS.items():
+        value = run.quality.get(measure)
+        if limits[key] is not None and value is not None and value > limits[key]:
+            return f"{words} of {value:.3g} {unit} is over {limits[key]:g}"
+    if limits["max_mean_fd"] is not None and run.quality.get("mean_fd") is None:
+        return "motion is unknown, and exclude.max_mean_fd is set"
+    return ""
+
+
+def _align(runs: list[Run]) -> list[str]:
+    """Give every run the same columns, by name."""
+    layouts = Counter(tuple(run.regions) for run in runs)
+    usual = layouts.most_common(1)[0][0]
+    names = list(dict.fromkeys(name for layout, _ in layouts.most_common() for name in layout))
+    place = {name: at for at, name in enumerate(names)}
+    for run in runs:
+        if run.regions == names:
+            continue
+        counted = [str(at) for at in range(len(run.regions) + 1)]
+        numbered = run.regions in (counted[1:], counted[:-1])
+        if (numbered and tuple(run.regions) != usual) or set(run.regions).isdisjoint(usual):
+            raise StudyError(
+                f"subject {run.id}: {next(iter(run.checksums))} has {len(run.regions)} regions "
+                f"({listing(run.regions, 3)}) where most have {len(usual)} ({listing(usual, 3)}). "
+                "Give every file the same atlas and header."
+            )
+        series = np.full((len(run.series), len(names)), np.nan)
+        series[:, [place[name] for name in run.regions]] = run.series
+        run.regions, run.series = names, series
+    return names
+
+
+@dataclass(frozen=True)
+class Screened:
+    runs: list[Run]  # the usable ones, with the usable regions only
+    regions: list[Record]
+    people: dict[str, Record]
+
+
+def _summary(runs: list[Run]) -> Record:
+    used = [run for run in runs if not run.reason]
+    reasons = [
+        (f"{run.stem.rpartition('/')[2]}: " if len(runs) > 1 else "") + run.reason
+        for run in runs
+        if run.reason
+    ]
+    summary: Record = {"included": bool(used), "reason": "" if used else "; ".join(reasons)}
+    summary |= {"runs": len(used), "tr": max(run.tr for run in used or runs)}
+    for measure in dict.fromkeys(key for run in used or runs for key in run.quality):
+        values = [v for run in used or runs if (v := run.quality.get(measure)) is not None]
+        summary[measure] = COMBINE.get(measure, np.mean)(values) if values else None  # type: ignore[operator]
+    return summary | ({"dropped_runs": "; ".join(reasons)} if used and reasons else {})
+
+
+def screen(runs: list[Run], limits: Record, mean_fd: dict[str, float | None]) -> Screened:
+    runs = sorted(runs, key=lambda run: (run.id, run.stem))
+    originals: dict[str, Run] = {}
+    for run in runs:
+        if run.id in mean_fd:
+            run.quality.setdefault("mean_fd", mean_fd[run.id])
+        run.reason = _fault(run, limits)
+        if not run.reason and (first := originals.setdefault(run.fingerprint, run)) is not run:
+            run.reason = f"duplicate: same data as {first.id}"
+
+    def usable() -> list[Run]:
+        if kept := [run for run in runs if not run.reason]:
+            return kept
+        raise StudyError(f"nobody is left. For {runs[0].id}: {runs[0].reason}. See 'exclude'.")
+
+    # A run that lacks many of the regions that most runs have is dropped. After that, a region
+    # that any run lacks is dropped for all, so that its absence can mark no site or group.
+    names = _align(usable())
+    lacking = np.array([np.isnan(run.series[0]) for run in usable()])
+    common = lacking.mean(0) <= 0.5
+    for run, lacks in zip(usable(), lacking):
+        if lacks[common].sum() > max(1, MAX_MISSING_REGIONS * common.sum()):
+            run.reason = f"no signal in {lacks.sum()} of {len(names)} regions"
+    regions = []
+    for at, name in enumerate(names):
+        ids = list(dict.fromkeys(run.id for run in usable() if np.isnan(run.series[0, at])))
+        reason = f"no signal in {len(ids)} of the people: {listing(ids)}" if ids else ""
+        regions.append({"region": name, "included": not ids, "reason": reason})
+    kept = [at for at, region in enumerate(regions) if region["included"]]
+    if len(kept) < 2:
+        raise StudyError("fewer than two regions have a signal in everyone. Check the atlas.")
+    for run in usable():
+        run.regions, run.series = [names[at] for at in kept], run.series[:, kept]
+    return Screened(usable(), regions, {id_: _summary(own) for id_, own in by_person(runs).items()})
+
+
+def subject_rows(listed: list[Record], screened: dict[str, Record]) -> list[Record]:
+    """Everyone in the participants table or among the files: used, or why not."""
+    return [
+        {"id": person["id"], "group": person["group"] or None}
+        | screened.get(person["id"], {"included": False, "reason": person["reason"]})
+        for person in listed
+    ]

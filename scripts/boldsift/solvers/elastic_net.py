@@ -1,0 +1,200 @@
+"""The elastic net, signed or non-negative: min |y - Xa|^2 / 2 + l1 |a|_1 + l2 |a|^2 / 2.
+
+The dual has one variable per subject, the residual r, and a = shrink(X'r, l1) / l2. It is piecewise
+quadratic, so Newton's method ends on the exact optimum once it has found the active features.
+Where l2 is too small for that, a proximal term stands in for it and is re-centred until the
+optimality conditions hold.
+"""
+
+import numpy as np
+from numba import njit
+from numpy.typing import ArrayLike
+
+from boldsift.arrays import Array
+from boldsift.solvers.solution import Penalties, Solution, finite, penalty_pairs, targets
+
+TOLERANCE = 1e-9  # on the optimality conditions, relative to the largest |X'y|
+MAX_STEPS = 2000
+# The proximal weight's first and last value, relative to the mean squared norm of a feature.
+FIRST_PROXIMAL, LAST_PROXIMAL = 1e-3, 1e-7
+
+
+@njit(cache=True, fastmath=True)
+def _shrink(value: float, l1: float, signed: bool) -> float:
+    return max(value - l1, 0.0) + (min(value + l1, 0.0) if signed else 0.0)
+
+
+@njit(cache=True, fastmath=True)
+def _solve_positive_definite(matrix: Array, ridge: float, right: Array) -> Array:
+    """(matrix + ridge I)^-1 right."""
+    size = len(right)
+    shifted = matrix.copy()
+    for i in range(size):
+        shifted[i, i] += ridge
+    lower = np.linalg.cholesky(shifted)
+    x = right.copy()
+    for i in range(size):
+        x[i] /= lower[i, i]
+        for k in range(i + 1, size):
+            x[k] -= lower[k, i] * x[i]
+    for i in range(size - 1, -1, -1):
+        total = x[i]
+        for k in range(i + 1, size):
+            total -= lower[k, i] * x[k]
+        x[i] = total / lower[i, i]
+    return x
+
+
+@njit(cache=True, fastmath=True)
+def _rows(features: Array, chosen: Array, count: int) -> Array:
+    rows = np.empty((count, features.shape[1]))
+    for at in range(count):
+        for i in range(features.shape[1]):
+            rows[at, i] = features[chosen[at], i]
+    return rows
+
+
+@njit(cache=True, fastmath=True)
+def _step_length(
+    z: Array, dz: Array, slope: float, curve: float, l1: float, ridge: float, signed: bool
+) -> float:
+    """Minimise the dual along a direction, by Newton's method kept inside a bracket."""
+    low, high, t = 0.0, 1.0, 1.0
+    for _ in range(30):
+        first = second = 0.0
+        for j in range(len(z)):
+            shrunk = _shrink(z[j] + t * dz[j], l1, signed)
+            first += shrunk * dz[j]
+            second += dz[j] * dz[j] if shrunk != 0 else 0.0
+        first, second = slope + t * curve + first / ridge, curve + second / ridge
+        if abs(first) <= 1e-3 * t * second and (t == 1 or abs(first) <= 1e-3 * t * curve):
+            break
+        if first < 0:
+            if t == 1:
+                break
+            low = t
+        else:
+            high = t
+        t -= first / second
+        if not low < t < high:
+            t = (low + high) / 2
+    return t
+
+
+@njit(cache=True, fastmath=True)
+def _newton(
+    features: Array,
+    y: Array,
+    l1: float,
+    ridge: float,
+    signed: bool,
+    r: Array,
+    z: Array,
+    gram: Array,
+    in_gram: Array,
+    budget: int,
+) -> int:
+    """Minimise the dual in place; z is X'r plus any proximal shift. Returns the steps taken.
+
+    `gram` is XX' over the features marked in `in_gram`. It is kept from call to call and only
+    corrected for the features that enter or leave.
+    """
+    count, subjects = features.shape
+    chosen, leaving = np.empty(count, np.int64), np.empty(count, np.int64)
+    for step in range(1, budget + 1):
+        active = 0
+        gradient = r - y
+        for j in range(count):
+            shrunk = _shrink(z[j], l1, signed)
+            if shrunk != 0:
+                chosen[active] = j
+                active += 1
+                weight = shrunk / ridge
+                for i in range(subjects):
+                    gradient[i] += weight * features[j, i]
+        if active == 0:
+            direction = -gradient
+        elif 2 * active < subjects:
+            rows = _rows(features, chosen, active)
+            inner = _solve_positive_definite(rows @ rows.T, ridge, rows @ gradient)
+            direction = inner @ rows - gradient
+        else:
+            entered = left = 0
+            for j in range(count):
+                now = _shrink(z[j], l1, signed) != 0
+                if now and not in_gram[j]:
+                    chosen[entered] = j
+                    entered += 1
+                elif in_gram[j] and not now:
+                    leaving[left] = j
+                    left += 1
+                in_gram[j] = now
+            if entered:
+                rows = _rows(features, chosen, entered)
+                gram += rows.T @ rows
+            if left:
+                rows = _rows(features, leaving, left)
+                gram -= rows.T @ rows
+            direction = _solve_positive_definite(gram, ridge, gradient) * -ridge
+
+        dz = features @ direction
+        crossings = 0
+        for j in range(count):
+            before, after = _shrink(z[j], l1, signed), _shrink(z[j] + dz[j], l1, signed)
+            crossings += ((before > 0) != (after > 0)) | ((before < 0) != (after < 0))
+        t, curve = 1.0, direction @ direction
+        if crossings:
+            t = _step_length(z, dz, (r - y) @ direction, curve, l1, ridge, signed)
+        r += t * direction
+        for j in range(count):
+            z[j] += t * dz[j]
+        if not crossings or curve <= 1e-26 * (y @ y):
+            return step
+    return budget
+
+
+@njit(cache=True, fastmath=True)
+def _path(
+    features: Array,
+    y: Array,
+    pairs: Array,
+    order: Array,
+    signed: bool,
+    scale: float,
+    largest: float,
+) -> tuple[Array, Array, Array]:
+    count, subjects = features.shape
+    weights = np.zeros((len(pairs), count))
+    steps, converged = np.zeros(len(pairs), np.int64), np.zeros(len(pairs), np.bool_)
+    gram, in_gram = np.zeros((subjects, subjects)), np.zeros(count, np.bool_)
+    r, previous = y.copy(), np.zeros(count)
+    z = features @ r
+    for k in order:
+        l1, l2, a = pairs[k, 0], pairs[k, 1], weights[k]
+        proximal = FIRST_PROXIMAL * scale if l2 < 0.1 * FIRST_PROXIMAL * scale else 0.0
+        while steps[k] < MAX_STEPS and not converged[k]:
+            for j in range(count):
+                z[j] += proximal * previous[j]
+            budget = MAX_STEPS - steps[k]
+            steps[k] += _newton(features, y, l1, l2 + proximal, signed, r, z, gram, in_gram, budget)
+            moved = 0.0
+            for j in range(count):
+                a[j] = _shrink(z[j], l1, signed) / (l2 + proximal)
+                z[j] -= proximal * previous[j]
+                moved = max(moved, abs(a[j] - previous[j]))
+                previous[j] = a[j]
+            converged[k] = steps[k] < MAX_STEPS and proximal * moved <= TOLERANCE * largest
+            proximal = max(0.1 * proximal, LAST_PROXIMAL * scale) if proximal else 0.0
+    return weights, steps, converged
+
+
+def solve(X: ArrayLike, y: ArrayLike, penalties: Penalties, signed: bool = True) -> Solution:
+    """X is (subjects, features), penalties are (l1, l2) pairs; weights (penalties, features)."""
+    features = np.ascontiguousarray(finite(X, "X", ["subjects", "features"]).T)
+    y, pairs = targets(y, features.shape[1]), penalty_pairs(penalties)
+    # Neighbours start from each other: down one l1 path, and back up the next.
+    turn = np.unique(-pairs[:, 1], return_inverse=True)[1]
+    order = np.lexsort((pairs[:, 0] * np.where(turn % 2, 1, -1), turn))
+    scale = float(np.vdot(features, features)) / max(1, len(features)) or 1.0
+    largest = float(np.abs(features @ y).max(initial=0))
+    return Solution(*_path(features, y, pairs, order, signed, scale, largest))

@@ -1,0 +1,42 @@
+"""Two-class kernel discriminant analysis, then one nearest neighbour on its axis.
+
+With two classes, the eigenproblem of the N2EN paper's Eq. 12 has one solution: the kernel
+regression of the centred class indicator. So a fit is one linear solve.
+"""
+
+import numpy as np
+
+from boldsift.arrays import Array, Arrays
+from boldsift.solvers.solution import class_weights
+
+RIDGE = 1e-3  # against a kernel whose diagonal is 1
+
+
+def squared_distances(gram: Array, row_norms: Array, column_norms: Array) -> Array:
+    return np.maximum(row_norms[..., :, None] + column_norms[..., None, :] - 2 * gram, 0)
+
+
+def fit(distances: Array, positive: Array) -> Arrays:
+    """From squared distances (..., n, n) between the training people."""
+    size = len(positive)
+    width = 2 * np.median(distances[..., *np.triu_indices(size, 1)], axis=-1)
+    width = np.where(width > 0, width, 1)[..., None, None]
+    kernel = np.exp(-distances / width)
+    # Solving for the constant too, and removing its share, is what centres the kernel.
+    sides = np.column_stack([np.where(positive, 1.0, -1.0), np.ones(size)])
+    solved = np.linalg.solve(kernel + np.diag(RIDGE / class_weights(positive)), sides)
+    totals = solved.sum(-2, keepdims=True)
+    coefficients = solved[..., :1] - solved[..., 1:] * totals[..., :1] / totals[..., 1:]
+    return {
+        "width": width,
+        "coefficients": coefficients,
+        "projections": (kernel @ coefficients)[..., 0],
+        "positive": positive,
+    }
+
+
+def decide(model: Arrays, distances: Array) -> Array:
+    """From squared distances (..., new, n): how much nearer the nearest positive neighbour is."""
+    projected = np.exp(-distances / model["width"]) @ model["coefficients"]
+    gaps = np.abs(projected - model["projections"][..., None, :])
+    return gaps[..., ~model["positive"]].min(-1) - gaps[..., model["positive"]].min(-1)

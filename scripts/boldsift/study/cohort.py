@@ -1,0 +1,118 @@
+"""A cohort as far as it can be known without reading a scan."""
+
+import zlib
+from collections import Counter
+from pathlib import Path
+
+from boldsift.errors import StudyError, about, listing, nearest
+from boldsift.storage import Record
+from boldsift.study import simulated
+from boldsift.study.bands import resolve_bands
+from boldsift.study.config import source_of
+from boldsift.study.ids import Ids, subject_folder
+from boldsift.study.participants import Person, read_people
+from boldsift.study.sources import find_runs, recorded_tr
+from boldsift.study.tabular import canonical, read_table
+
+# Series files are too small for a job each. A fixed count keeps people in their buckets.
+BUCKETS = 8
+
+
+class Cohort:
+    def __init__(self, config: Record) -> None:
+        self.config = config
+        self.source = source_of(config)
+        if self.source == "simulate":
+            config["columns"] = simulated.COLUMNS | config["columns"]
+            self.table = simulated.participants_table(config["simulate"])
+        else:
+            self.table = read_table(config["participants"], config["columns"]["id"])
+        self.people = read_people(self.table, config)
+        self._find_runs()
+        self.members = [person for person in self.people if not person.reason]
+        longest_tr = max(run["tr"] for person in self.members for run in person.runs)
+        self.falff, self.notes = resolve_bands(config["falff"], longest_tr)
+        self.units = self._units()
+        for path in self.atlas_files:
+            if not Path(path).exists():
+                raise StudyError(f"the atlas file {path} does not exist.")
+
+    @property
+    def has_scans(self) -> bool:
+        return self.source in ("fmriprep", "bold", "simulate")
+
+    @property
+    def atlas_files(self) -> list[str]:
+        atlas = self.config["atlas"]
+        return list(atlas.values()) if isinstance(atlas, dict) else []
+
+    @property
+    def shared_files(self) -> list[str]:
+        """The input files that belong to no one person."""
+        return [*filter(None, [self.config.get("participants")]), *self.atlas_files]
+
+    def _find_runs(self) -> None:
+        wanted = {person.id for person in self.people if not person.reason}
+        if self.source == "simulate":
+            runs, strays = {id_: [simulated.run_files(id_)] for id_ in wanted}, dict[str, str]()
+        else:
+            listed = Ids(filter(None, self.table.column(self.config["columns"]["id"])))
+            runs, strays = find_runs(self.config, self.source, listed, wanted)
+        if not any(runs.values()):
+            raise StudyError(
+                f"no file belongs to a participant. The table has ids such as "
+                f"{listing(sorted(wanted), 3) or 'none'}; the files have "
+                f"{listing(strays, 3) or 'those of other rows'}. Check columns.id and 'where'."
+            )
+        for person in self.people:
+            with about(f"subject {person.id}"):
+                person.runs = [
+                    {"files": files, "tr": self._tr(person, files["data"])}
+                    for files in runs.get(person.id, [])
+                ]
+            if not person.runs and not person.reason:
+                person.reason = "no file"
+        self.people += [
+            Person(id_, reason=f"not in the participants table: {Path(path).name}")
+            for id_, path in strays.items()
+        ]
+
+    def _tr(self, person: Person, path: str) -> float:
+        tr = simulated.TR if self.source == "simulate" else self.config.get("tr")
+        if not isinstance(tr, dict):
+            return float(tr or recorded_tr(path))
+        if "site" not in self.config["columns"]:
+            raise StudyError("a 'tr' per site needs columns.site.")
+        by_site = {canonical(site): seconds for site, seconds in tr.items()}
+        if canonical(person.site) not in by_site:
+            raise StudyError(f"'tr' has no entry for site '{person.site}'. Add one.")
+        return float(by_site[canonical(person.site)])
+
+    def _units(self) -> dict[str, list[Person]]:
+        """Who is read by which job."""
+        units: dict[str, list[Person]] = {}
+        for person in self.members:
+            bucket = f"bucket-{zlib.crc32(person.id.encode()) % BUCKETS}"
+            unit = subject_folder(person.id) if self.has_scans else bucket
+            units.setdefault(unit, []).append(person)
+        return units
+
+    def group_named(self, name: str) -> str:
+        sizes = Counter(person.group for person in self.members)
+        known = sorted({person.group for person in self.people} - {""})
+        for group in known:
+            if canonical(group) == canonical(name):
+                if not sizes[group]:
+                    raise StudyError(
+                        f"nobody in group '{name}' has data. See 'where' and the files."
+                    )
+                return group
+        raise StudyError(f"the cohort has no group '{name}'. {nearest(name, known)}")
+
+    def numbers(self, column: str) -> dict[str, float | None]:
+        """A numeric column, for the members."""
+        values = self.table.only(person.row for person in self.members).numbers(column)
+        return {
+            person.id: value if value == value else None
+            for person, value in zip(self.members, values)
+        }

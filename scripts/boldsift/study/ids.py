@@ -1,0 +1,45 @@
+"""Match ids however they are spelled, and make names safe as file names."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from boldsift.errors import StudyError
+from boldsift.study.tabular import canonical
+
+
+def _bare(text: str) -> str:
+    return re.sub(r"^sub-", "", text.strip(), flags=re.IGNORECASE)
+
+
+class Ids:
+    """50952, 0050952 and sub-0050952 are one person, unless the table lists them apart."""
+
+    def __init__(self, ids: Iterable[str]) -> None:
+        self._exact = {_bare(id_): id_ for id_ in ids}
+        readings = Counter(map(canonical, self._exact))
+        self._loose = {
+            canonical(bare): id_
+            for bare, id_ in self._exact.items()
+            if readings[canonical(bare)] == 1
+        }
+
+    def match(self, spelling: str) -> str | None:
+        bare = _bare(spelling)
+        return self._exact.get(bare) or self._loose.get(canonical(bare))
+
+
+def slug(name: str) -> str:
+    return re.sub(r"[^\w.-]+", "-", name).strip("-.")[:80] or "x"
+
+
+def subject_folder(id_: str) -> str:
+    return f"sub-{slug(_bare(id_))}"
+
+
+def require_distinct(folders: Iterable[tuple[str, str]]) -> None:
+    """Refuse (name, folder) pairs that would share a folder, on case-blind disks too."""
+    seen: dict[str, str] = {}
+    for name, folder in folders:
+        if (other := seen.setdefault(folder.casefold(), name)) != name:
+            raise StudyError(f"'{other}' and '{name}' would share the folder {folder}. Rename one.")

@@ -1,0 +1,103 @@
+"""Who is in a cohort, according to its participants table."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from boldsift.errors import StudyError, nearest
+from boldsift.storage import Record
+from boldsift.study.ids import Ids, require_distinct, subject_folder
+from boldsift.study.tabular import Table, canonical
+
+
+@dataclass
+class Person:
+    id: str
+    group: str = ""
+    site: str = ""
+    family: str = ""
+    reason: str = ""  # why the person is left out before any file is read
+    row: int = -1  # in the participants table
+    runs: list[Record] = field(default_factory=list)
+
+
+def _spellings(value: Any) -> set[str]:
+    # YAML turns an unquoted yes, no, true or false into a boolean.
+    if isinstance(value, bool):
+        return {"true", "yes", "on"} if value else {"false", "no", "off"}
+    return {canonical(value)}
+
+
+def _rows_holding(table: Table, column: str, values: list[Any]) -> set[int]:
+    cells = table.column(column)
+    keys = [canonical(cell) for cell in cells]
+    rows: set[int] = set()
+    for value in values:
+        spellings = _spellings(value)
+        if spellings.isdisjoint(keys):
+            hint = nearest(value, sorted(set(cells) - {""}))
+            raise StudyError(f"no row of {table.path} has {column} '{value}'. {hint}")
+        rows.update(row for row, key in enumerate(keys) if key in spellings)
+    return rows
+
+
+def _one_spelling(cells: list[str]) -> list[str]:
+    """Give values that differ only in case or padding the same text, whatever the row order."""
+    chosen = {canonical(cell): cell for cell in sorted(cells)}
+    return [chosen[canonical(cell)] for cell in cells]
+
+
+def _groups(table: Table, column: str, merged: Record | None) -> list[str]:
+    if merged is None:
+        return _one_spelling(table.column(column))
+    names = [""] * len(table.rows)
+    for name, values in merged.items():
+        for row in _rows_holding(table, column, values):
+            if names[row]:
+                raise StudyError(f"groups '{names[row]}' and '{name}' share a value of {column}.")
+            names[row] = name
+    return names
+
+
+def read_people(table: Table, cohort: Record) -> list[Person]:
+    """Everyone who passes `where`, sorted by id so that row order never matters."""
+    columns = cohort["columns"]
+    for name in columns.values():
+        table.column(name)
+    rows = set(range(len(table.rows)))
+    for column, values in cohort["where"].items():
+        rows &= _rows_holding(table, column, values)
+
+    ids, raw_groups = table.column(columns["id"]), table.column(columns["group"])
+    groups = _groups(table, columns["group"], cohort.get("groups"))
+    sites, families = (
+        _one_spelling(table.column(columns[role])) if role in columns else [""] * len(ids)
+        for role in ("site", "family")
+    )
+    people: dict[str, Person] = {}
+    for row in sorted(rows):
+        if not ids[row]:
+            if raw_groups[row]:
+                raise StudyError(f"{table.path}, line {table.lines[row]} has a group but no id.")
+            continue
+        person = Person(ids[row], groups[row], sites[row], families[row], row=row)
+        if not person.group:
+            value = raw_groups[row]
+            person.reason = f"{columns['group']} {value} is in no group" if value else "no group"
+        first = people.setdefault(person.id, person)
+        if table.rows[first.row] != table.rows[row]:
+            raise StudyError(
+                f"{table.path} lists {person.id} on lines {table.lines[first.row]} and "
+                f"{table.lines[row]}. Keep one row per person, or pick one with 'where'."
+            )
+    require_distinct((id_, subject_folder(id_)) for id_ in people)
+
+    everyone = Ids(filter(None, ids))
+    for spelling in cohort["exclude"]["ids"]:
+        if (id_ := everyone.match(spelling)) is None:
+            raise StudyError(
+                f"exclude.ids names {spelling}, who is not in {table.path}. "
+                "Put ids in quotes: YAML reads 0050272 as the octal number 20666."
+            )
+        if id_ in people:
+            people[id_].reason = "listed in exclude.ids"
+    return [people[id_] for id_ in sorted(people)]

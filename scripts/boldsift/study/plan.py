@@ -1,0 +1,215 @@
+"""The study as the rules see it: which jobs exist, and exactly what each depends on.
+
+A `*_settings` method holds only what its step uses, since any change to it reruns the job.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from boldsift.errors import about
+from boldsift.storage import Record
+from boldsift.study import simulated, stamps
+from boldsift.study.analysis import Analysis
+from boldsift.study.code import code_digest, module_file
+from boldsift.study.cohort import Cohort
+from boldsift.study.config import resolve
+from boldsift.study.ids import subject_folder
+from boldsift.study.methods import METHODS
+
+WILDCARDS = ("cohort", "unit", "kind", "analysis", "contrast", "method", "block")
+FEATURES = {
+    "correlations": "boldsift.signals.connectivity:correlations",
+    "covariances": "boldsift.signals.connectivity:covariances",
+}
+
+
+def fingerprints(paths: Iterable[str]) -> list[list[int]]:
+    """Size and time catch a file that is replaced by an older one, which Snakemake misses."""
+    return [[(status := Path(path).stat()).st_size, status.st_mtime_ns] for path in paths]
+
+
+class Plan:
+    def __init__(self, config: Mapping[str, Any], steps: Path, writes_stamps: bool) -> None:
+        self.config = resolve(config)
+        self.output = Path(self.config["output"])
+        self.steps = steps
+        self.writes_stamps = writes_stamps
+        self.cohorts: dict[str, Cohort] = {}
+        self.analyses: dict[str, Analysis] = {}
+        self._finished: dict[Path, bool] = {}
+        for name, cohort in self.config["cohorts"].items():
+            with about(f"cohort {name}"):
+                self.cohorts[name] = Cohort(cohort)
+                if "motion" in cohort["columns"]:
+                    self.cohorts[name].numbers(cohort["columns"]["motion"])
+        for name, analysis in self.config["analyses"].items():
+            with about(f"analysis {name}"):
+                self.analyses[name] = Analysis(analysis, self.cohorts)
+
+    def stamp(self, step: str, wildcards: Mapping[str, str]) -> tuple[str, bool]:
+        """The path of a job's stamp, and whether the job has already finished with it."""
+        names = [wildcards[name] for name in WILDCARDS if name in wildcards]
+        path = self.output / ".stamps" / ("/".join([step, *names]) + ".json")
+        if self.writes_stamps and path not in self._finished:
+            describe: Callable[..., Record] = getattr(self, f"{step}_settings")
+            settings = describe(**wildcards)
+            named = module_file(settings.get("implementation", "").partition(":")[0])
+            code = code_digest(filter(None, [self.steps / f"{step}.py", named]))
+            self._finished[path] = stamps.refresh(path, settings, code)
+        return str(path), self._finished.get(path, False)
+
+    def contrasts(self) -> list[Record]:
+        return [
+            {"analysis": name, "contrast": contrast}
+            for name, analysis in self.analyses.items()
+            for contrast in analysis.contrasts
+        ]
+
+    def simulated_cohorts(self) -> list[str]:
+        return [name for name, cohort in self.cohorts.items() if cohort.source == "simulate"]
+
+    def features(self) -> list[Record]:
+        needed = dict.fromkeys(
+            (analysis.config["cohort"], METHODS[method].features)
+            for analysis in self.analyses.values()
+            for method in analysis.methods
+        )
+        return [{"cohort": cohort, "kind": kind} for cohort, kind in needed]
+
+    def source_files(self, cohort: str, unit: str) -> list[str]:
+        """The user's files that one extraction job reads."""
+        own = self.cohorts[cohort]
+        runs = [run for person in own.units[unit] for run in person.runs]
+        files = [] if own.source == "simulate" else [run["files"] for run in runs]
+        return [path for roles in files for path in roles.values()] + own.atlas_files
+
+    def simulate_settings(self, cohort: str, unit: str) -> Record:
+        spec = self.cohorts[cohort].config["simulate"]
+        person = next(p for p in simulated.invent_people(spec) if p["participant_id"] == unit)
+        return {
+            **{key: spec[key] for key in ("voxel_size", "volumes", "seed")},
+            "id": unit,
+            "strength": spec["effect"] * person["severity"],
+            "tr": simulated.TR,
+            "files": simulated.run_files(unit),
+        }
+
+    def truth_settings(self, cohort: str) -> Record:
+        spec = self.cohorts[cohort].config["simulate"]
+        return spec | {"groups": list(spec["groups"].items())}
+
+    def read_series_settings(self, cohort: str, unit: str) -> Record:
+        own = self.cohorts[cohort]
+        return {
+            "people": [
+                {"id": person.id, "folder": subject_folder(person.id), "runs": person.runs}
+                for person in own.units[unit]
+            ],
+            "files": fingerprints(self.source_files(cohort, unit)),
+            "atlas": own.config["atlas"],
+            "drop_volumes": own.config["denoise"]["drop_volumes"],
+            "orientation": own.config.get("orientation"),
+        }
+
+    def extract_settings(self, cohort: str, unit: str) -> Record:
+        own = self.cohorts[cohort]
+        denoise = {key: own.config["denoise"][key] for key in ("confounds", "smooth_fwhm")}
+        common = self.read_series_settings(cohort, unit)
+        return common | denoise | own.falff | {"simulated": own.source == "simulate"}
+
+    def cohort_settings(self, cohort: str) -> Record:
+        own = self.cohorts[cohort]
+        columns = own.config["columns"]
+        return {
+            "cohort": cohort,
+            "ids": [person.id for person in own.members],
+            "limits": {key: value for key, value in own.config["exclude"].items() if key != "ids"},
+            "mean_fd": own.numbers(columns["motion"]) if "motion" in columns else {},
+        }
+
+    def subjects_settings(self, cohort: str) -> Record:
+        return {
+            "people": [
+                {"id": person.id, "group": person.group, "reason": person.reason}
+                for person in self.cohorts[cohort].people
+            ]
+        }
+
+    def build_features_settings(self, cohort: str, kind: str) -> Record:
+        return {
+            "cohort": cohort,
+            "implementation": FEATURES[kind],
+            "bandpass": self.cohorts[cohort].config["denoise"]["bandpass"],
+        }
+
+    def folds_settings(self, analysis: str, contrast: str) -> Record:
+        own = self.analyses[analysis]
+        return {
+            "analysis": analysis,
+            "groups": own.contrasts[contrast],
+            "people": {
+                person.id: {"positive": positive, "site": person.site, "family": person.family}
+                for person, positive in own.people[contrast]
+            },
+            "seed": self.config["seed"],
+            **own.cv,
+        }
+
+    def gather_settings(self, analysis: str, contrast: str, method: str) -> Record:
+        return {"method": method, "grid": self.analyses[analysis].grids[method]}
+
+    def _block_settings(
+        self, analysis: str, contrast: str, method: str, block: str, inner: bool
+    ) -> Record:
+        return self.gather_settings(analysis, contrast, method) | {
+            "implementation": METHODS[method].implementation,
+            "block": int(block),
+            "blocks": self.analyses[analysis].blocks(contrast, method, inner),
+        }
+
+    def tune_settings(self, **wildcards: str) -> Record:
+        return self._block_settings(**wildcards, inner=True)
+
+    def select_features_settings(self, **wildcards: str) -> Record:
+        return self._block_settings(**wildcards, inner=False)
+
+    train_settings = select_features_settings
+
+    def metrics_settings(self, analysis: str, contrast: str) -> Record:
+        return {"methods": self.analyses[analysis].methods}
+
+    def draw_tables_settings(self, analysis: str, contrast: str) -> Record:
+        own = self.analyses[analysis]
+        return {
+            "groups": own.contrasts[contrast],
+            "labels": [[method, METHODS[method].label] for method in own.methods],
+            "simulated": own.cohort.source == "simulate",
+            "cv": own.cv,
+        }
+
+    def draw_figures_settings(self, analysis: str, contrast: str) -> Record:
+        order = list(METHODS)
+        styles = {method: order.index(method) for method in self.analyses[analysis].methods}
+        common = self.draw_tables_settings(analysis, contrast)
+        return common | self.config["figures"] | {"styles": styles}
+
+    def page_settings(self) -> Record:
+        return {
+            "config": self.config,
+            "cohorts": [
+                {
+                    "name": name,
+                    "simulated": cohort.source == "simulate",
+                    "notes": cohort.notes,
+                    "files": cohort.shared_files,
+                    "fingerprints": fingerprints(cohort.shared_files),
+                }
+                for name, cohort in self.cohorts.items()
+            ],
+            "contrasts": [
+                each | self.draw_tables_settings(**each) | {"cohort": own.config["cohort"]}
+                for each in self.contrasts()
+                for own in [self.analyses[each["analysis"]]]
+            ],
+        }

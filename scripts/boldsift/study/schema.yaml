@@ -1,0 +1,193 @@
+# Every config key, with its default. `x-default` gives a default that depends on the source.
+type: object
+additionalProperties: false
+required: [cohorts]
+properties:
+  output: {type: string, pattern: "^[^{}]+$", default: results, description: a folder name without braces}
+  seed: {type: integer, minimum: 0, default: 0}
+  cohorts:
+    type: object
+    minProperties: 1
+    propertyNames: &name
+      type: string
+      pattern: "^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$"
+      description: a name of letters, digits, - and _
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      properties:
+        participants: {type: string}
+        columns:
+          type: object
+          additionalProperties: false
+          default: {}
+          properties:
+            id: {type: string, default: participant_id}
+            group: {type: string, default: group}
+            site: {type: string}
+            family: {type: string}
+            age: {type: string}
+            sex: {type: string}
+            motion: {type: string}
+        where:
+          type: object
+          default: {}
+          additionalProperties: &values
+            type: array
+            minItems: 1
+            items: {type: [string, number, boolean]}
+        groups: {type: object, additionalProperties: *values}
+        fmriprep: {type: string}
+        space: {type: string}
+        task: {type: string}
+        session: {type: string}
+        acquisition: {type: string}
+        direction: {type: string}
+        reconstruction: {type: string}
+        resolution: {type: string}
+        run: {type: string}
+        bold: &pattern
+          type: string
+          pattern: "\\{id\\}"
+          description: a file pattern that holds {id}
+        mask: {type: string}
+        confounds: *pattern
+        timeseries: *pattern
+        orientation: {enum: [time-by-regions, regions-by-time]}
+        simulate:
+          type: object
+          additionalProperties: false
+          properties:
+            groups:
+              type: object
+              minProperties: 2
+              maxProperties: 9
+              default: {patient: 24, sibling: 20, control: 24}
+              additionalProperties: {type: integer, minimum: 1, maximum: 999}
+            effect: {type: number, minimum: 0, maximum: 5, default: 1}
+            voxel_size: {type: number, minimum: 2, maximum: 12, default: 5}
+            volumes: {type: integer, minimum: 60, maximum: 2000, default: 180}
+            seed: {type: integer, minimum: 0, default: 0}
+        tr:
+          type: [number, object]
+          exclusiveMinimum: 0
+          maximum: 30
+          description: seconds, above 0 and up to 30
+          additionalProperties:
+            {type: number, exclusiveMinimum: 0, maximum: 30, description: "seconds, above 0 and up to 30"}
+        atlas:
+          type: [string, object, "null"]
+          pattern: "^aal116$"
+          description: "aal116, or {image: ..., labels: ...}"
+          x-default: {scans: aal116, bare scans: aal116, series: null}
+          additionalProperties: false
+          required: [image]
+          properties:
+            image: {type: string}
+            labels: {type: string}
+        denoise:
+          type: object
+          additionalProperties: false
+          default: {}
+          properties:
+            drop_volumes:
+              type: integer
+              minimum: 0
+              x-default: {scans: 10, bare scans: 10, series: 0}
+            confounds:
+              type: array
+              items: {type: string}
+              x-default: {scans: [motion, white_matter, csf], bare scans: [], series: []}
+            bandpass:
+              type: [array, "null"]
+              items: {type: number, minimum: 0}
+              minItems: 2
+              maxItems: 2
+              description: "[low, high] in Hz, or null"
+              default: [0.01, 0.08]
+            smooth_fwhm: {type: number, minimum: 0, maximum: 30, default: 0}
+        exclude:
+          type: object
+          additionalProperties: false
+          default: {}
+          properties:
+            max_translation: {type: [number, "null"], exclusiveMinimum: 0, default: 3}
+            max_rotation: {type: [number, "null"], exclusiveMinimum: 0, default: 3}
+            max_mean_fd: {type: [number, "null"], exclusiveMinimum: 0, default: null}
+            ids: {type: array, items: {type: string}, default: []}
+        falff:
+          type: object
+          additionalProperties: false
+          default: {}
+          properties:
+            bands:
+              type: object
+              minProperties: 1
+              maxProperties: 16
+              propertyNames: *name
+              additionalProperties:
+                type: array
+                items: {type: number, minimum: 0}
+                minItems: 2
+                maxItems: 2
+                description: "[low, high] in Hz"
+              x-unless-named:
+                {slow5: [0.01, 0.027], slow4: [0.027, 0.073], slow3: [0.073, 0.198], slow2: [0.198, 0.25]}
+            ceiling: {type: number, exclusiveMinimum: 0, default: 0.25}
+  analyses:
+    type: object
+    default: {}
+    propertyNames: *name
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      required: [cohort, contrasts, methods]
+      properties:
+        cohort: {type: string}
+        contrasts:
+          type: array
+          minItems: 1
+          uniqueItems: true
+          items:
+            type: array
+            items: {type: string}
+            minItems: 2
+            maxItems: 2
+            uniqueItems: true
+            description: "a pair of different groups, as in contrasts: [[patient, control]]"
+        methods: {type: array, items: {type: string}, minItems: 1, uniqueItems: true}
+        cv:
+          type: object
+          additionalProperties: false
+          default: {}
+          properties:
+            outer:
+              type: [integer, string]
+              minimum: 2
+              pattern: "^(loo|site)$"
+              description: loo, site or a number of folds from 2 up
+              default: 10
+            repeats: {type: integer, minimum: 1, maximum: 1000, default: 1}
+            inner:
+              type: [integer, string]
+              minimum: 2
+              pattern: "^loo$"
+              description: loo or a number of folds from 2 up
+              default: 5
+        settings:
+          type: object
+          default: {}
+          additionalProperties: {type: object}
+        blocks: {type: integer, minimum: 1, maximum: 1000}
+  figures:
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      formats:
+        type: array
+        items: {enum: [png, pdf, svg, tiff]}
+        minItems: 1
+        uniqueItems: true
+        default: [png, pdf]
+      dpi: {type: integer, minimum: 50, maximum: 1200, default: 200}

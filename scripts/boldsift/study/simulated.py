@@ -1,0 +1,72 @@
+"""The people of a simulated cohort, and where their files will be: known before any job."""
+
+import random
+from pathlib import Path
+
+from boldsift.storage import Record, write_json, write_tsv
+from boldsift.study.tabular import Table
+
+TR = 2.0
+SPACE = "MNI152NLin2009cAsym"
+COLUMNS = {"family": "family", "age": "age", "sex": "sex"}
+# People differ in how strongly they show their group's effect, so no classifier can be perfect.
+SEVERITY_SPREAD = 0.45
+
+
+def invent_people(spec: Record) -> list[Record]:
+    """The first group shows the whole effect, the last none, and any between a share of it."""
+    people = []
+    last = len(spec["groups"]) - 1
+    for order, (group, size) in enumerate(spec["groups"].items()):
+        for number in range(1, size + 1):
+            id_ = f"sub-{order + 1}{number:03d}"
+            chance = random.Random(f"{spec['seed']} {id_}")
+            severity = chance.gauss(1 - order / last, SEVERITY_SPREAD)
+            # With three groups or more, the second holds the siblings of the first.
+            related = last > 1 and order < 2
+            people.append(
+                {
+                    "participant_id": id_,
+                    "group": group,
+                    "family": f"F{number:03d}" if related else "",
+                    "age": round(chance.uniform(19, 48), 1),
+                    "sex": chance.choice("FM"),
+                    "symptoms": round(max(30, 45 + 45 * severity + chance.gauss(0, 6))),
+                    "severity": round(severity, 4),
+                }
+            )
+    return people
+
+
+def participants_table(spec: Record) -> Table:
+    people = invent_people(spec)
+    header = [column for column in people[0] if column != "severity"]
+    rows = [[str(person[column]) for column in header] for person in people]
+    return Table("the simulated participants table", header, rows, list(range(2, len(rows) + 2)))
+
+
+def run_files(id_: str) -> Record:
+    """Paths below the simulated folder, as fMRIPrep would name them."""
+    stem = f"{id_}/func/{id_}_task-rest"
+    return {
+        "data": f"{stem}_space-{SPACE}_desc-preproc_bold.nii.gz",
+        "mask": f"{stem}_space-{SPACE}_desc-brain_mask.nii.gz",
+        "confounds": f"{stem}_desc-confounds_timeseries.tsv",
+    }
+
+
+def describe(spec: Record, planted: Record, folder: Path) -> None:
+    """Write the participants table and the truth beside the scans."""
+    table = participants_table(spec)
+    write_tsv(folder / "participants.tsv", (dict(zip(table.header, row)) for row in table.rows))
+    severity = {person["participant_id"]: person["severity"] for person in invent_people(spec)}
+    write_json(folder / "truth.json", {"simulated": True, **spec, **planted, "severity": severity})
+    write_json(
+        folder / "dataset_description.json",
+        {
+            "Name": "Simulated resting-state cohort: no real person's data",
+            "BIDSVersion": "1.9.0",
+            "DatasetType": "derivative",
+            "GeneratedBy": [{"Name": "boldsift"}],
+        },
+    )

@@ -1,0 +1,14 @@
+"""Choose a candidate and select features, for one block of the outer folds."""
+
+from typing import TYPE_CHECKING
+
+from boldsift.evaluation.nested import load_loop
+from boldsift.storage import read_arrays, write_groups
+from boldsift.study.stamps import job
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+with job(snakemake) as settings:
+    loop = load_loop(settings, snakemake.input.features, snakemake.input.folds)
+    write_groups(snakemake.output.selections, loop.select(map(read_arrays, snakemake.input.tuning)))

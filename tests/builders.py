@@ -1,0 +1,92 @@
+"""Seeded inputs, and a way to run the workflow on them."""
+
+import os
+import re
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+import pytest
+import yaml
+
+from boldsift.evaluation.folds import make_folds
+from boldsift.study.plan import Plan
+
+ROOT = Path(__file__).resolve().parents[1]
+DATA = ROOT / "data" if (ROOT / "data").exists() else ROOT.parent / "shared" / "data"
+needs_data = pytest.mark.skipif(not (DATA / "abide").exists(), reason="needs the public data")
+
+
+def region_series(seed, patient=False, length=120, regions=12):
+    """Smooth series, in which patients' first two regions move together."""
+    rng = np.random.default_rng(seed)
+    noise = rng.standard_normal((length + 1, regions)) + 0.4 * rng.standard_normal((length + 1, 1))
+    noise[:, 1] += 0.9 * patient * noise[:, 0]
+    return noise[1:] + 0.5 * noise[:-1]
+
+
+def people(count, sites=1, family_size=1):
+    return {
+        f"{number:03d}": {
+            "positive": number % 2 == 0,
+            "site": f"site{number // 2 // family_size % sites}",
+            "family": f"F{number // family_size}" if family_size > 1 else "",
+        }
+        for number in range(count)
+    }
+
+
+def folds_for(listed, outer=4, inner=3, repeats=1, seed=0):
+    settings = {"outer": outer, "inner": inner, "repeats": repeats, "seed": seed}
+    return make_folds(sorted(listed), settings | {"people": listed, "groups": ["a", "b"]})
+
+
+def series_study(folder, count=16, **analysis):
+    """Write a small cohort of region series, and return a config for it."""
+    (folder / "series").mkdir(exist_ok=True)
+    lines = ["participant_id\tgroup"]
+    for number in range(count):
+        lines.append(f"sub-{number:02d}\t{'patient' if number % 2 else 'control'}")
+        np.savetxt(folder / "series" / f"sub-{number:02d}.txt", region_series(number, number % 2))
+    (folder / "participants.tsv").write_text("\n".join(lines) + "\n")
+    cohort = {"participants": "participants.tsv", "timeseries": "series/sub-{id}.txt", "tr": 2}
+    analysis = {"methods": ["edges-svm"], "cv": {"outer": 3, "inner": 2}} | analysis
+    return {
+        "output": "out",
+        "cohorts": {"c": cohort},
+        "analyses": {"a": {"cohort": "c", "contrasts": [["patient", "control"]], **analysis}},
+        "figures": {"formats": ["png"], "dpi": 60},
+    }
+
+
+def plan_for(config):
+    return Plan(config, ROOT / "scripts" / "steps", writes_stamps=False)
+
+
+def snakemake(folder, config, *arguments, root=ROOT, command=None, succeeds=True):
+    """Run the workflow in a folder, and return what it printed."""
+    (folder / "study.yaml").write_text(yaml.safe_dump(config, sort_keys=False))
+    command = command or [sys.executable, "-m", "snakemake", "--snakefile", root / "Snakefile"]
+    cores = [] if "--cores" in arguments else ["--cores", "2"]
+    done = subprocess.run(
+        [*command, *arguments, *cores, "--configfile", "study.yaml"],
+        cwd=folder,
+        env={key: value for key, value in os.environ.items() if key != "PYTHONPATH"},
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+    )
+    assert (done.returncode == 0) == succeeds, done.stdout[-5000:]
+    return done.stdout
+
+
+def jobs(printed):
+    """How many jobs ran or would run, by rule and then by any method or subject."""
+    found = Counter()
+    for rule, body in re.findall(r"^(?:local)?rule (\w+):\n((?:    .*\n)+)", printed, re.MULTILINE):
+        which = re.search(r"wildcards: .*?(?:method|unit)=([\w-]+)", body)
+        found[f"{rule} {which[1]}" if which else rule] += 1
+    del found["all"]
+    return found

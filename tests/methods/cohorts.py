@@ -1,0 +1,29 @@
+"""Small features of every kind, so that listing a method is enough to test it."""
+
+import numpy as np
+
+from boldsift.evaluation.nested import Loop, candidates
+from boldsift.methods.base import load
+from boldsift.signals.runs import Run
+from boldsift.study.analysis import method_grid
+from boldsift.study.methods import METHODS
+from boldsift.study.plan import FEATURES
+from builders import region_series
+
+
+def features_of(method, series, tr=2):
+    names = [str(number) for number in range(series[0].shape[1])]
+    runs = [Run(str(at), "", tr, {}, regions=names, series=own) for at, own in enumerate(series)]
+    build = load(FEATURES[METHODS[method].features])
+    return build(runs, {"bandpass": [0.01, 0.08]}, None) | {"regions": np.array(names)}
+
+
+def small_features(method, count, changed=None):
+    """Even rows are patients. The person in row `changed` gets other data."""
+    seeds = [1000 if row == changed else row for row in range(count)]
+    return features_of(method, [region_series(seed, seed % 2 == 0) for seed in seeds])
+
+
+def loop_for(method, features, folds, chosen=None, **blocks):
+    settings = candidates(method_grid(method, chosen or {}))
+    return Loop(load(METHODS[method].implementation)(features), folds, settings, **blocks)

@@ -1,0 +1,60 @@
+"""The one rule, and the interface's promises, for every row of the method table."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from boldsift.study.methods import METHODS
+from builders import folds_for, people
+from methods.cohorts import loop_for, small_features
+
+COUNT = 24
+pytestmark = pytest.mark.parametrize("method", METHODS)
+
+
+def first_fold(loop):
+    """The votes on the first fold's people. Other folds tune beside it, as in a real run."""
+    tuning = [loop.tune()] if len(loop.settings) > 1 else []
+    alone = replace(loop, blocks=len(loop.folds))
+    return alone.train(alone.select(tuning))["0"]["votes"]
+
+
+def test_flipping_held_out_labels_leaves_their_scores_unchanged(method):
+    folds, features = folds_for(people(COUNT), 3, 2), small_features(method, COUNT)
+    before = first_fold(loop_for(method, features, folds))
+    for flipped, same in zip(folds.split(0), (False, True)):
+        positive = folds.positive.copy()
+        positive[flipped] ^= True
+        after = first_fold(loop_for(method, features, replace(folds, positive=positive)))
+        assert np.array_equal(before, after) == same
+
+
+def test_one_held_out_persons_data_leaves_the_others_unchanged(method):
+    folds = folds_for(people(COUNT), 3, 2)
+    changed = folds.split(0)[1][0]
+    before = first_fold(loop_for(method, small_features(method, COUNT), folds))
+    after = first_fold(loop_for(method, small_features(method, COUNT, changed), folds))
+    np.testing.assert_allclose(after[:, 1:], before[:, 1:], atol=1e-9)
+    assert not np.array_equal(after[:, 0], before[:, 0])
+
+
+def test_tuning_scores_the_very_model_that_training_fits(method):
+    folds = folds_for(people(COUNT), 3, 2)
+    loop = loop_for(method, small_features(method, COUNT), folds)
+    (rows, held_out), own = folds.split(0), loop.method
+    positive = folds.positive[rows]
+    together = own.trial(rows, positive, held_out, loop.settings)
+    for at in range(0, len(loop.settings), 1 + len(loop.settings) // 12):
+        setting = loop.settings[at]
+        model = own.train(rows, positive, setting, own.select(rows, positive, setting))
+        np.testing.assert_allclose(together[at], own.vote(held_out, setting, model), atol=1e-5)
+
+
+def test_blocks_change_nothing(method):
+    loop = loop_for(method, small_features(method, COUNT), folds_for(people(COUNT), 3, 2))
+    whole = loop.run()
+    parts = [replace(loop, block=block, blocks=4) for block in range(4)]
+    tuning = [part.tune() for part in parts]
+    split = {fold: own for part in parts for fold, own in part.train(part.select(tuning)).items()}
+    np.testing.assert_equal(split, whole)

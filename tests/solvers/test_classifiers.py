@@ -1,0 +1,67 @@
+import numpy as np
+import pytest
+import scipy.linalg
+from nilearn.connectome import ConnectivityMeasure
+from scipy.spatial.distance import cdist
+from sklearn.linear_model import LogisticRegression
+from sklearn.svm import SVC
+
+from boldsift.signals.connectivity import ledoit_wolf
+from boldsift.solvers import kda, logistic, svm, tangent
+from builders import region_series
+
+
+def two_classes(seed):
+    rng = np.random.default_rng(seed)
+    size, features = rng.integers(12, 70), rng.choice([1, 3, 20, 300])
+    positive = np.arange(size) < rng.integers(3, size - 3)
+    X = rng.standard_normal((size, features)) + 0.5 * positive[:, None]
+    return X, positive, rng.standard_normal((9, features))
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_svm_agrees_with_libsvm(seed):
+    X, positive, new = two_classes(seed)
+    coefficients, bias = svm.fit(X @ X.T, positive)
+    libsvm = SVC(kernel="linear", class_weight="balanced", tol=1e-8).fit(X, positive)
+    np.testing.assert_allclose(
+        new @ X.T @ coefficients + bias, libsvm.decision_function(new), atol=1e-3
+    )
+
+
+@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("C", [0.01, 1, 100])
+def test_logistic_agrees_with_scikit_learn(seed, C):
+    X, positive, new = two_classes(seed)
+    weights, bias = logistic.fit(X, positive, C)
+    peer = LogisticRegression(C=C, class_weight="balanced", solver="newton-cholesky", tol=1e-12)
+    expected = peer.fit(X, positive).decision_function(new)
+    np.testing.assert_allclose(new @ weights + bias, expected, atol=1e-5)
+
+
+def test_kda_finds_the_axis_of_the_eigenproblem():
+    rng = np.random.default_rng(0)
+    positive = np.arange(30) < 15
+    X, new = rng.standard_normal((30, 6)) + positive[:, None], rng.standard_normal((40, 6)) + 0.5
+    inner, outer = cdist(X, X, "sqeuclidean"), cdist(new, X, "sqeuclidean")
+    width, centring = 2 * np.median(inner[np.triu_indices(30, 1)]), np.eye(30) - 1 / 30
+    K = centring @ np.exp(-inner / width) @ centring
+    same_class = (positive[:, None] == positive) / 15
+    total = K @ K + kda.RIDGE * K + 1e-13 * np.eye(30)
+    axis = centring @ scipy.linalg.eigh(K @ same_class @ K, total)[1][:, -1]
+    gaps = np.abs((np.exp(-outer / width) @ axis)[:, None] - np.exp(-inner / width) @ axis)
+    expected = gaps[:, ~positive].min(1) - gaps[:, positive].min(1)
+
+    score = kda.decide(kda.fit(inner, positive), outer)
+    np.testing.assert_allclose(score / score.std(), expected / expected.std(), atol=1e-4)
+
+
+def test_tangent_vectors_agree_with_nilearn():
+    series = [region_series(seed, seed % 2, length=25) for seed in range(14)]
+    series = [(each - each.mean(0)) / each.std(0) for each in series]
+    peer = ConnectivityMeasure(kind="tangent", standardize=False).fit(series[:10])
+    covariances = np.array([ledoit_wolf(each) for each in series])
+    reference = tangent.geometric_mean(covariances[:10])
+    np.testing.assert_allclose(reference, peer.mean_, atol=1e-4)
+    expected = np.array(peer.transform(series[10:]))[:, *np.triu_indices(12, 1)]
+    np.testing.assert_allclose(tangent.embed(covariances[10:], reference), expected, atol=1e-4)
