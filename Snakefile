@@ -43,4 +43,4 @@ rule evaluate:
 
 rule figures:
     input:
-        for_each(rules.draw_figures.output + rules.draw_tables.output, plan.contrasts()),
+        all_exhibits(),

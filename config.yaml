@@ -23,9 +23,16 @@ cohorts:
     # tr: 2.0
 
 analyses:
-  connectivity:
+  falff:
     cohort: simulated
     contrasts: [[patient, control]] # the first of a pair is the positive class
+    paper: hts # its methods, figures and tables
+    cv: {outer: 10, inner: 5} # without this line: the paper's leave-one-out, which takes longer
+    scores: [symptoms] # clinical scores to set against the biomarkers
+
+  connectivity:
+    cohort: simulated
+    contrasts: [[patient, control]]
     methods: [edges-n2en, edges-svm, tangent-logistic] # the others are tested against the first
     cv: {outer: 10, repeats: 1, inner: 5} # outer: loo, site or a number of folds
     settings:

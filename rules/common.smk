@@ -3,6 +3,7 @@ import sys
 from pathlib import Path
 
 from snakemake.exceptions import WorkflowError
+from snakemake.logging import logger
 
 ROOT = Path(str(workflow.current_basedir)).resolve().parent
 
@@ -21,8 +22,13 @@ try:
 except StudyError as error:
     raise WorkflowError(str(error)) from None
 
+if workflow.is_main_process:
+    for note in plan.notes():
+        logger.warning(note)
+
 COHORT = plan.output / "cohorts" / "{cohort}"
-CONTRAST = plan.output / "analyses" / "{analysis}" / "{contrast}"
+ANALYSIS = plan.output / "analyses" / "{analysis}"
+CONTRAST = ANALYSIS / "{contrast}"
 METHOD = CONTRAST / "{method}"
 LOGS = plan.output / "logs"
 
@@ -59,7 +65,7 @@ def source_files(wildcards):
 
 def cohort_runs(wildcards):
     cohort = plan.cohorts[wildcards.cohort]
-    reader = rules.extract if cohort.has_scans else rules.read_series
+    reader = getattr(rules, cohort.reader)
     return expand(reader.output.runs, unit=sorted(cohort.units), **wildcards)
 
 
@@ -89,3 +95,18 @@ def all_blocks(pattern, inner=False):
 def all_methods(pattern):
     """The input that is one file of every method in a contrast."""
     return lambda w: expand(pattern, method=plan.analyses[w.analysis].methods, **w)
+
+
+def all_sweeps(wildcards):
+    return expand(rules.sweep.output, method=plan.analyses[wildcards.analysis].sweeps, **wildcards)
+
+
+def all_contrasts(wildcards):
+    contrasts = plan.analyses[wildcards.analysis].contrasts
+    return expand(rules.metrics.output, contrast=contrasts, **wildcards)
+
+
+def all_exhibits():
+    own = for_each(rules.draw_figures.output + rules.draw_tables.output, plan.contrasts())
+    spanning = rules.overview_figures.output + rules.overview_tables.output
+    return own + for_each(spanning, plan.papers())

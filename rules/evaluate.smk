@@ -68,6 +68,7 @@ rule gather:
     """Turn a method's blocks into tables."""
     input:
         stamp=stamp("gather"),
+        features=method_features,
         folds=rules.folds.output.folds,
         selections=all_blocks(rules.select_features.output.selections),
         votes=all_blocks(rules.train.output.votes),
@@ -75,6 +76,8 @@ rule gather:
         predictions=METHOD / "predictions.tsv",
         selections=METHOD / "selections.tsv",
         tuning=METHOD / "tuning.tsv",
+        votes=METHOD / "votes.tsv",
+        features=METHOD / "features.tsv",
     log:
         LOGS / "gather/{analysis}/{contrast}/{method}.log",
     conda:
@@ -99,3 +102,19 @@ rule metrics:
         "../envs/environment.yaml"
     script:
         "../scripts/steps/metrics.py"
+
+
+rule sweep:
+    """Score a whole grid on five plain folds, for the figures that sweep a parameter."""
+    input:
+        stamp=stamp("sweep"),
+        features=method_features,
+        summary=cohort_summary,
+    output:
+        table=METHOD / "sweep.tsv",
+    log:
+        LOGS / "sweep/{analysis}/{contrast}/{method}.log",
+    conda:
+        "../envs/environment.yaml"
+    script:
+        "../scripts/steps/sweep.py"

@@ -56,3 +56,18 @@ rule read_series:
         "../envs/environment.yaml"
     script:
         "../scripts/steps/read_series.py"
+
+
+rule read_tables:
+    """Read the views of a cohort of tables."""
+    input:
+        stamp=stamp("read_tables"),
+        files=source_files,
+    output:
+        runs=COHORT / "runs" / "{unit,tables}.npz",
+    log:
+        LOGS / "read_tables/{cohort}/{unit}.log",
+    conda:
+        "../envs/environment.yaml"
+    script:
+        "../scripts/steps/read_tables.py"

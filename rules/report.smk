@@ -3,6 +3,8 @@ rule draw_figures:
     input:
         stamp=stamp("draw_figures"),
         results=rules.metrics.output,
+        methods=all_methods(rules.gather.output),
+        sweeps=all_sweeps,
     output:
         folder=directory(CONTRAST / "figures"),
     log:
@@ -18,11 +20,41 @@ rule draw_tables:
     input:
         stamp=stamp("draw_tables"),
         results=rules.metrics.output,
-        selections=all_methods(rules.gather.output.selections),
+        methods=all_methods(rules.gather.output),
     output:
         folder=directory(CONTRAST / "tables"),
     log:
         LOGS / "draw_tables/{analysis}/{contrast}.log",
+    conda:
+        "../envs/environment.yaml"
+    script:
+        "../scripts/steps/draw_tables.py"
+
+
+rule overview_figures:
+    """Draw the figures that span an analysis's contrasts."""
+    input:
+        stamp=stamp("draw_figures"),
+        results=all_contrasts,
+    output:
+        folder=directory(ANALYSIS / "figures"),
+    log:
+        LOGS / "overview_figures/{analysis}.log",
+    conda:
+        "../envs/environment.yaml"
+    script:
+        "../scripts/steps/draw_figures.py"
+
+
+rule overview_tables:
+    """Write the tables that span an analysis's contrasts."""
+    input:
+        stamp=stamp("draw_tables"),
+        results=all_contrasts,
+    output:
+        folder=directory(ANALYSIS / "tables"),
+    log:
+        LOGS / "overview_tables/{analysis}.log",
     conda:
         "../envs/environment.yaml"
     script:
@@ -35,7 +67,7 @@ rule page:
         stamp=stamp("page"),
         subjects=expand(rules.subjects.output + rules.cohort.output, cohort=plan.cohorts),
         truth=expand(rules.truth.output, cohort=plan.simulated_cohorts()),
-        exhibits=for_each(rules.draw_figures.output + rules.draw_tables.output, plan.contrasts()),
+        exhibits=all_exhibits(),
     output:
         page=plan.output / "index.html",
         provenance=plan.output / "provenance.json",

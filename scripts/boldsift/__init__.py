@@ -1,3 +1,16 @@
 """Tell patients from controls with resting-state fMRI."""
 
+import importlib
+from typing import Any
+
 __version__ = "0.1.0"
+
+# Imported on first use: scikit-learn takes a second to load, which no job should pay.
+_ESTIMATORS = {"HTSClassifier": "hts"}
+__all__ = list(_ESTIMATORS)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _ESTIMATORS:
+        raise AttributeError(f"module 'boldsift' has no attribute '{name}'")
+    return getattr(importlib.import_module(f"boldsift.estimators.{_ESTIMATORS[name]}"), name)

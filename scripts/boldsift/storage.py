@@ -29,9 +29,10 @@ def write_arrays(path: str | Path, arrays: Mapping[str, Any]) -> None:
     np.savez(path, **arrays)
 
 
-def read_arrays(path: str | Path) -> Arrays:
+def read_arrays(path: str | Path, prefix: str = "") -> Arrays:
+    """The arrays whose names start with the prefix, without it."""
     with np.load(path) as archive:
-        return dict(archive)
+        return {name[len(prefix) :]: archive[name] for name in archive if name.startswith(prefix)}
 
 
 def write_groups(path: str | Path, groups: Mapping[Any, Mapping[str, Any]]) -> None:

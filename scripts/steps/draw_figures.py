@@ -1,11 +1,11 @@
-"""A contrast's figures."""
+"""The figures of a contrast, or those that span an analysis."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from boldsift.report import performance_figures
 from boldsift.report.figures import FigureSet
-from boldsift.report.results import Results
+from boldsift.report.results import draw_all
 from boldsift.study.stamps import job
 
 if TYPE_CHECKING:
@@ -13,5 +13,4 @@ if TYPE_CHECKING:
 
 with job(snakemake) as settings:
     figures = FigureSet(Path(snakemake.output.folder), settings)
-    performance_figures.draw(Results(figures.folder.parent, settings), figures)
-    figures.close()
+    draw_all(figures, settings, performance_figures.draw)

@@ -1,10 +1,10 @@
-"""A contrast's tables."""
+"""The tables of a contrast, or those that span an analysis."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from boldsift.report import performance_tables
-from boldsift.report.results import Results
+from boldsift.report.results import draw_all
 from boldsift.report.tables import TableSet
 from boldsift.study.stamps import job
 
@@ -13,5 +13,4 @@ if TYPE_CHECKING:
 
 with job(snakemake) as settings:
     tables = TableSet(Path(snakemake.output.folder), settings["simulated"])
-    performance_tables.draw(Results(tables.folder.parent, settings), tables)
-    tables.close()
+    draw_all(tables, settings, performance_tables.draw)

@@ -12,8 +12,7 @@ from boldsift.signals.atlas import AAL_CODES, load_atlas
 from boldsift.signals.denoise import bandpass, detrend, high_frequency_share
 from boldsift.signals.extract import extract
 from boldsift.signals.falff import Falff
-from boldsift.signals.images import Scan, read_volume
-from boldsift.signals.simulate import mni_grid
+from boldsift.signals.images import Scan, mni_grid, read_volume
 from boldsift.signals.smoothing import smoother
 from builders import DATA, needs_data
 

@@ -15,7 +15,7 @@ def run(id_, seed, empty=(), regions=30, **quality):
     series[:, list(empty)] = np.nan
     names = [str(number) for number in range(1, regions + 1)]
     stem, quality = f"{id_}/{id_}_run-{seed}", {"volumes": 120} | quality
-    return Run(id_, stem, 2, {"file": ""}, quality, "", str(seed), names, series)
+    return Run(id_, stem, 2, {"file": ""}, quality, "", str(seed), names, series=series)
 
 
 def test_each_exclusion_has_its_reason():

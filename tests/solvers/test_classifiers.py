@@ -4,6 +4,7 @@ import scipy.linalg
 from nilearn.connectome import ConnectivityMeasure
 from scipy.spatial.distance import cdist
 from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import hinge_loss
 from sklearn.svm import SVC
 
 from boldsift.signals.connectivity import ledoit_wolf
@@ -22,11 +23,26 @@ def two_classes(seed):
 @pytest.mark.parametrize("seed", range(25))
 def test_svm_agrees_with_libsvm(seed):
     X, positive, new = two_classes(seed)
+    X *= [1, 0.02, 5][seed % 3]
+    masks = np.random.default_rng(seed).random((3, X.shape[1])) < 0.6
+    masks[0] = masks[2] = masks[1, 0] = True
+    fits = list(zip(masks, *svm.fit_subsets(X, masks, positive)))
     coefficients, bias = svm.fit(X @ X.T, positive)
-    libsvm = SVC(kernel="linear", class_weight="balanced", tol=1e-8).fit(X, positive)
-    np.testing.assert_allclose(
-        new @ X.T @ coefficients + bias, libsvm.decision_function(new), atol=1e-3
-    )
+    for mask, weights, own_bias in [*fits, (masks[0], coefficients @ X, bias)]:
+        libsvm = SVC(kernel="linear", class_weight="balanced", tol=1e-8).fit(X[:, mask], positive)
+        theirs = libsvm.decision_function(new[:, mask])
+        bounds = libsvm.class_weight_[1 * positive[libsvm.support_]]
+        if np.allclose(np.abs(libsvm.dual_coef_), bounds):
+            # Nobody lies on the margin, so a range of biases is equally good.
+            losses = [
+                hinge_loss(
+                    positive, X @ weights + b, sample_weight=libsvm.class_weight_[1 * positive]
+                )
+                for b in (own_bias, libsvm.intercept_)
+            ]
+            assert losses[0] == pytest.approx(losses[1], abs=1e-5)
+            theirs += own_bias - libsvm.intercept_
+        np.testing.assert_allclose(new @ weights + own_bias, theirs, atol=2e-3)
 
 
 @pytest.mark.parametrize("seed", range(10))

@@ -10,9 +10,10 @@ import numpy as np
 
 from boldsift.arrays import Array
 from boldsift.errors import StudyError
-from boldsift.storage import Record, read_arrays, write_arrays
+from boldsift.storage import Record, read_arrays, read_json, write_arrays
 
 HELD_OUT = -1
+SWEEP_FOLDS = 5
 
 
 @dataclass(frozen=True)
@@ -113,11 +114,15 @@ def _split(families: list[Family], scheme: int | str, salt: str) -> list[list[Fa
     return _stratify(families, int(scheme), salt)
 
 
+def _unrelated(families: list[Family], positive: bool) -> int:
+    return sum(any(person["positive"] == positive for person in family) for family in families)
+
+
 def _require_enough(families: list[Family], level: str, settings: Record) -> None:
     scheme = settings[level]
     needed = scheme if isinstance(scheme, int) else 2
     for name, positive in zip(settings["groups"], (True, False)):
-        count = sum(any(p["positive"] == positive for p in family) for family in families)
+        count = _unrelated(families, positive)
         if count < needed:
             where = "the contrast" if level == "outer" else "a training set"
             raise StudyError(
@@ -126,8 +131,14 @@ def _require_enough(families: list[Family], level: str, settings: Record) -> Non
             )
 
 
+def included_ids(cohort_summary: str | Path) -> list[str]:
+    """A cohort's people, in the order of its features."""
+    return [
+        id_ for id_, person in read_json(cohort_summary)["people"].items() if person["included"]
+    ]
+
+
 def make_folds(included: list[str], settings: Record) -> Folds:
-    """`included` lists the cohort's ids in the order of its features."""
     rows = [row for row, id_ in enumerate(included) if id_ in settings["people"]]
     people = [
         {"id": included[row], "place": place} | settings["people"][included[row]]
@@ -140,7 +151,8 @@ def make_folds(included: list[str], settings: Record) -> Folds:
         outer = _split(families, settings["outer"], f"{settings['seed']} {repeat}")
         for fold, held_out in enumerate(outer):
             training = [family for other in outer if other is not held_out for family in other]
-            _require_enough(training, "inner", settings)
+            if settings["inner"] != 1:
+                _require_enough(training, "inner", settings)
             assignment = np.full(len(people), HELD_OUT, np.int16)
             salt = f"{settings['seed']} {repeat} {fold}"
             for number, members in enumerate(_split(training, settings["inner"], salt)):
@@ -157,3 +169,11 @@ def make_folds(included: list[str], settings: Record) -> Folds:
         pool_outer=np.array(settings["outer"] == "loo"),
         pool_inner=np.array(settings["inner"] == "loo"),
     )
+
+
+def sweep_folds(included: list[str], settings: Record) -> Folds:
+    """Folds without inner ones, for figures that sweep a parameter. Tiny groups get fewer."""
+    listed = settings["people"]
+    families = _families([{"id": id_} | listed[id_] for id_ in included if id_ in listed])
+    count = max(2, min(SWEEP_FOLDS, *(_unrelated(families, side) for side in (True, False))))
+    return make_folds(included, settings | {"outer": count, "inner": 1, "repeats": 1})

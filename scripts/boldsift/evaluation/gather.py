@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
+from boldsift.arrays import Array, Arrays
 from boldsift.evaluation.folds import Folds
 from boldsift.evaluation.nested import ByFold
 from boldsift.evaluation.scoring import tally
@@ -38,3 +41,31 @@ def tuning_scores(folds: Folds, settings: list[Record], selections: ByFold) -> I
         for at, setting in enumerate(settings):
             scores = {name: selection[name][at] if name in selection else None for name in measures}
             yield folds.name(fold) | setting | scores | {"chosen": at == selection["candidate"]}
+
+
+def voter_scores(folds: Folds, results: ByFold, voters: Array | None) -> Iterator[Record]:
+    """Each voter's decision value for each held-out person. A band or view is a voter."""
+    columns = (votes for fold in range(len(folds)) for votes in results[str(fold)]["votes"].T)
+    for person, votes in zip(folds.table(), columns):
+        for voter, score in zip(["all"] if voters is None else voters, votes):
+            yield person | {"voter": voter, "score": score}
+
+
+def selected_features(selections: ByFold, about: Arrays) -> list[Record]:
+    """Every feature that some fold selected, by its absolute weight summed over the folds."""
+    own = [
+        selections[fold] for fold in sorted(selections, key=int) if "selected" in selections[fold]
+    ]
+    if not own:
+        return []
+    chosen, weights = (
+        np.concatenate([each[key] for each in own]) for key in ("selected", "weights")
+    )
+    counts, totals, sums = (np.bincount(chosen, by) for by in (None, np.abs(weights), weights))
+    return [
+        {"feature": at, **{column: values[at] for column, values in about.items()}}
+        | {"selected": counts[at] / len(own), "cumulative_weight": totals[at]}
+        | {"mean_weight": sums[at] / len(own)}
+        for at in np.lexsort((-counts, -totals))
+        if counts[at]
+    ]

@@ -32,8 +32,8 @@ class Method(ABC):
     def select(self, rows: Array, positive: Array, setting: Record) -> Arrays:
         """Choose or learn the features that the classifier will see.
 
-        The report reads three optional entries: `selected` (feature indices), `fallback` (nothing
-        passed, so the best-ranked were taken) and `converged`.
+        The report reads these optional entries: `selected` (feature indices) with their `weights`,
+        `fallback` (nothing passed, so the best-ranked were taken) and `converged`.
         """
 
     @abstractmethod
@@ -59,3 +59,10 @@ def grouped(settings: list[Record], *keys: str) -> dict[tuple[Any, ...], list[in
     for at, setting in enumerate(settings):
         groups.setdefault(tuple(setting[key] for key in keys), []).append(at)
     return groups
+
+
+def standardise(values: Array) -> Arrays:
+    """z-scores over the first axis, with their mean and scale. A constant feature becomes 0."""
+    mean, spread = values.mean(0), values.std(0)
+    scale = np.where(spread > 1e-12 * np.abs(mean), spread, np.inf)
+    return {"values": (values - mean) / scale, "mean": mean, "scale": scale}

@@ -1,19 +1,22 @@
 """One style for every figure, and how figures are saved."""
 
+import shutil
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import matplotlib
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 from PIL import Image
 
 from boldsift.storage import Record, write_json
 
 # Okabe and Ito's colours less the yellow, then three of Paul Tol's: both are colour-blind safe.
-COLOURS = ["#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9", "#000000"]
+COLOURS = ["#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9", "#333333"]
 COLOURS += ["#882255", "#999933", "#332288"]
 DASHES = ["-", (0, (5, 1.5)), (0, (1.2, 1.2)), (0, (5, 1.2, 1.2, 1.2))]
-MARKERS = "osD^"
 GREY = "#6b7280"
 PAGE_WIDTH = 7.2  # inches: two journal columns
 PREVIEW_PIXELS = 1500
@@ -49,10 +52,37 @@ class FigureSet:
     def new(self, height: float, width: float = PAGE_WIDTH) -> Figure:
         return Figure(figsize=(width, height), layout="constrained")
 
-    def add(self, name: str, title: str, caption: str, figure: Figure, section: str = "") -> None:
+    def freeze(self, figure: Figure, colourbar: tuple[str, str, float, float]) -> None:
+        """Add a (label, colour map, low, high) bar and settle the layout, before nilearn draws."""
+        label, colours, low, high = colourbar
+        scale = ScalarMappable(Normalize(low, high), colours)
+        figure.colorbar(
+            scale,
+            ax=figure.axes,
+            label=label,
+            shrink=min(0.9, 2.5 / figure.get_figheight()),
+            aspect=25,
+        )
+        self._mark(figure)
+        figure.draw_without_rendering()
+        figure.set_layout_engine("none")
+
+    def _mark(self, figure: Figure) -> None:
         if self.settings["simulated"]:
             figure.supxlabel("SIMULATED DATA", x=0.995, ha="right", size=6.5, color=GREY)
-            caption = "Simulated data. " + caption
+
+    def renumber(self, old: str, name: str, title: str) -> None:
+        """Show a figure that every contrast gets under a paper's number, and copy its files."""
+        entry = next(entry for entry in self.index if entry["name"] == old)
+        for path in [self.folder / file for file in [*entry["files"], f".{old}.webp"]]:
+            shutil.copy(path, path.with_name(path.name.replace(old, name)))
+        entry.update(name=name, title=title, files=[f.replace(old, name) for f in entry["files"]])
+
+    def add(
+        self, name: str, title: str, caption: str, figure: Figure, extra_files: Sequence[str] = ()
+    ) -> None:
+        self._mark(figure)
+        caption = ("Simulated data. " if self.settings["simulated"] else "") + caption
         formats, png = self.settings["formats"], self.folder / f"{name}.png"
         for ending in dict.fromkeys(["png", *formats]):
             figure.savefig(png.with_suffix(f".{ending}"), dpi=self.settings["dpi"])
@@ -63,8 +93,9 @@ class FigureSet:
         if "png" not in formats:
             png.unlink()
         self.index.append(
-            {"name": name, "title": title, "caption": caption, "section": section}
-            | {"files": [f"{name}.{ending}" for ending in formats], "width": figure.get_figwidth()}
+            {"name": name, "title": title, "caption": caption}
+            | {"files": [f"{name}.{ending}" for ending in formats] + [*extra_files]}
+            | {"width": figure.get_figwidth()}
         )
 
     def close(self) -> None:

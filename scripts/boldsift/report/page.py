@@ -1,6 +1,7 @@
 """index.html: one page that needs no other file."""
 
 import base64
+import re
 from collections import Counter
 from pathlib import Path
 from urllib.parse import quote
@@ -21,34 +22,51 @@ QUALITY_COLUMNS = {
 }
 
 
+def _paper_order(exhibit: Record) -> tuple[bool, int]:
+    """Our own exhibits, then the paper's by number."""
+    number = re.match(r"(?:fig|table)(\d+)", exhibit["name"])
+    return bool(number), int(number[1]) if number else 0
+
+
 def _exhibits(output: Path, folder: Path) -> list[Record]:
     exhibits = []
     for kind in ("tables", "figures"):
-        for exhibit in read_json(output / folder / kind / ".index.json"):
+        for exhibit in read_json(folder / kind / ".index.json"):
+            link = (folder / kind).relative_to(output).as_posix()
             exhibit["links"] = {
-                Path(name).suffix[1:].upper(): quote((folder / kind / name).as_posix())
+                name.removeprefix(exhibit["name"])[1:]: quote(f"{link}/{name}")
                 for name in exhibit["files"]
             }
             if kind == "figures":
-                preview = output / folder / kind / f".{exhibit['name']}.webp"
+                preview = folder / kind / f".{exhibit['name']}.webp"
                 exhibit["image"] = base64.b64encode(preview.read_bytes()).decode()
             exhibits.append(exhibit)
-    return exhibits
+    return sorted(exhibits, key=_paper_order)
 
 
-def _contrast(output: Path, settings: Record) -> Record:
-    folder = Path("analyses", settings["analysis"], settings["contrast"])
-    results = Results(output / folder, settings)
+def _contrast(output: Path, results: Results) -> Record:
     method, row = next(iter(results.metrics.items()))
-    positive = results.outcomes[method][0].positive
-    return settings | {
+    others = {name: own for name, own in results.metrics.items() if name != method}
+    beaten = [name for name, own in others.items() if own["mcnemar_p_holm"] < 0.05]
+    return {
         "results": results,
-        "folder": quote(folder.as_posix()),
-        "sizes": [positive.sum(), (~positive).sum()],
+        "folder": quote(results.folder.relative_to(output).as_posix()),
+        "sizes": Counter(results.groups.values()),
         "label": results.labels[method],
         "accuracy": with_interval(row, "balanced_accuracy"),
         "auc": with_interval(row, "auc"),
-        "exhibits": _exhibits(output, folder),
+        "others": len(others),
+        "worse": [results.labels[m] for m in beaten if others[m]["accuracy"] < row["accuracy"]],
+        "better": [results.labels[m] for m in beaten if others[m]["accuracy"] > row["accuracy"]],
+        "exhibits": _exhibits(output, results.folder),
+    }
+
+
+def _analysis(output: Path, settings: Record) -> Record:
+    folder = output / "analyses" / settings["analysis"]
+    return settings | {
+        "contrasts": [_contrast(output, each) for each in Results.of_analysis(output, settings)],
+        "exhibits": _exhibits(output, folder) if settings["paper"] else [],
     }
 
 
@@ -67,7 +85,7 @@ def _cohort(output: Path, settings: Record) -> Record:
         "excluded": [[p["id"], p["group"], p["reason"]] for p in people if p["included"] != "true"],
         "header": ["Id", "Group", *columns.values()],
         "rows": [[p["id"], p["group"], *(rounded(p[key]) for key in columns)] for p in used],
-        "regions": len(regions),
+        "regions": sum(row["included"] == "true" for row in regions),
         "removed": [[row["region"], row["reason"]] for row in regions if row["included"] != "true"],
     }
 
@@ -85,5 +103,5 @@ def render(output: Path, settings: Record) -> str:
         script=script,
         version=__version__,
         cohorts=[_cohort(output, cohort) for cohort in settings["cohorts"]],
-        contrasts=[_contrast(output, contrast) for contrast in settings["contrasts"]],
+        analyses=[_analysis(output, analysis) for analysis in settings["analyses"]],
     )

@@ -1,10 +1,14 @@
 """A contrast's saved results, as figures, tables and the page read them."""
 
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
+from boldsift.arrays import Arrays
 from boldsift.evaluation.metrics import MEASURES, Outcome, outcomes
-from boldsift.storage import Record, read_tsv
+from boldsift.methods.base import load
+from boldsift.storage import Record, read_arrays, read_tsv
 
 MEASURE_NAMES = dict(
     zip(
@@ -17,12 +21,35 @@ NUMBERS += ["n", "mcnemar_p", "mcnemar_p_holm", "permutation_p"]
 
 
 class Results:
-    def __init__(self, folder: Path, settings: Record) -> None:
-        self.folder = folder
+    def __init__(self, output: Path, settings: Record, contrast: str) -> None:
+        self.folder = output / "analyses" / settings["analysis"] / contrast
+        self.cohort = output / "cohorts" / settings["cohort"]
         self.settings = settings
-        self.positive, self.negative = settings["groups"]
+        self.positive, self.negative = dict(settings["contrasts"])[contrast]
         self.labels: dict[str, str] = dict(settings["labels"])
         self.pooled = settings["cv"]["outer"] == "loo"
+
+    @classmethod
+    def of_analysis(cls, output: Path, settings: Record) -> list["Results"]:
+        return [cls(output, settings, contrast) for contrast, _ in settings["contrasts"]]
+
+    @cached_property
+    def groups(self) -> dict[str, str]:
+        """Each person's group, by id."""
+        return {row["id"]: row["group"] for row in read_tsv(self.folder / "folds.tsv")}
+
+    def features(self, method: str) -> Arrays:
+        return read_arrays(
+            self.cohort / "features" / f"{dict(self.settings['methods'])[method]}.npz"
+        )
+
+    def selected(self, method: str) -> list[Record]:
+        """The features that some fold selected, strongest first."""
+        numbers = ["feature", "selected", "cumulative_weight", "mean_weight"]
+        return read_tsv(self.folder / method / "features.tsv", numbers)
+
+    def sweep(self, method: str) -> list[Record]:
+        return read_tsv(self.folder / method / "sweep.tsv", ["accuracy", "auc"])
 
     @cached_property
     def metrics(self) -> dict[str, Record]:
@@ -58,3 +85,22 @@ def with_interval(row: Record, measure: str) -> str:
 
 def p_text(p: float) -> str:
     return "n/a" if p != p else "< 0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def draw_all(exhibits: Any, settings: Record, common: Callable[[Results, Any], None]) -> None:
+    """Fill a FigureSet or TableSet: what every contrast gets, then the paper's own."""
+    contrast = settings["contrast"]
+    output = exhibits.folder.parents[3 if contrast else 2]
+    results = (
+        Results(output, settings, contrast) if contrast else Results.of_analysis(output, settings)
+    )
+    if isinstance(results, Results):
+        common(results, exhibits)
+    if "implementation" in settings:
+        load(settings["implementation"])(results, exhibits)
+    exhibits.close()
+
+
+def display(row: Record, measure: str) -> str:
+    """A measure without its interval."""
+    return with_interval(row, measure).partition(" ")[0]

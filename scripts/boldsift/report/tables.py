@@ -32,9 +32,7 @@ class TableSet:
         self.simulated = simulated
         self.index: list[Record] = []
 
-    def add(
-        self, name: str, title: str, caption: str, rows: list[Record], section: str = ""
-    ) -> None:
+    def add(self, name: str, title: str, caption: str, rows: list[Record]) -> None:
         marked = [row | {"Data": "simulated"} for row in rows] if self.simulated else rows
         write_tsv(self.folder / f"{name}.tsv", marked)
         header = list(dict.fromkeys(column for row in rows for column in row))
@@ -53,7 +51,7 @@ class TableSet:
         ]
         (self.folder / f"{name}.tex").write_text("\n".join(source) + "\n", encoding="utf-8")
         self.index.append(
-            {"name": name, "title": title, "caption": caption, "section": section}
+            {"name": name, "title": title, "caption": caption}
             | {"files": [f"{name}.tsv", f"{name}.tex"], "header": header, "rows": cells}
         )
 

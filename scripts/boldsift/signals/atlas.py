@@ -10,7 +10,7 @@ import numpy as np
 
 from boldsift.arrays import Array
 from boldsift.errors import StudyError
-from boldsift.signals.images import Volume, read_volume
+from boldsift.signals.images import Volume, mni_grid, read_volume
 from boldsift.storage import Record
 from boldsift.study.tabular import canonical, read_text
 
@@ -58,6 +58,16 @@ class Atlas:
         values = np.rint(np.nan_to_num(self.image.nearest(positions)))
         places = np.searchsorted(self.labels, values).clip(max=len(self.labels) - 1)
         return np.where(np.take(self.labels, places) == values, places, -1)
+
+    def centres(self, names: list[str]) -> Array:
+        """(names, 3): each region's centre of mass in millimetres; NaN for an unknown name."""
+        positions = mni_grid(3).positions()
+        slots = self.regions_at(positions) + 1
+        sums = np.transpose([np.bincount(slots, axis, len(self.names) + 1) for axis in positions.T])
+        with np.errstate(invalid="ignore"):
+            centres = sums / np.bincount(slots, minlength=len(sums))[:, None]
+        centres[0] = np.nan
+        return centres[[0 if (at := self.find(name)) is None else at + 1 for name in names]]
 
 
 def _read_names(path: str | Path) -> dict[int, str]:

@@ -50,7 +50,10 @@ def _each_person(runs: list[Run], settings: Record, measure: Callable[[Array], A
 
 
 def correlations(runs: list[Run], settings: Record, cohort: Path) -> Arrays:
-    return {"correlations": _each_person(runs, settings, pearson)}
+    """Edges are numbered row by row above the diagonal."""
+    first, second = np.array(runs[0].regions)[np.array(np.triu_indices(len(runs[0].regions), 1))]
+    names = {"about/region": first, "about/other_region": second}
+    return {"correlations": _each_person(runs, settings, pearson)} | names
 
 
 def covariances(runs: list[Run], settings: Record, cohort: Path) -> Arrays:

@@ -37,6 +37,11 @@ class Grid:
     def voxel_sizes(self) -> Array:
         return np.linalg.norm(self.affine[:3, :3], axis=0)
 
+    def indices(self, positions: Array) -> Array:
+        """(positions, 3) voxel coordinates, with fractions, of positions in millimetres."""
+        inverse = np.linalg.inv(self.affine)
+        return positions @ inverse[:3, :3].T + inverse[:3, 3]
+
     def positions(self, flat: Array | None = None) -> Array:
         """(voxels, 3) in millimetres."""
         flat = np.arange(self.size) if flat is None else flat
@@ -47,6 +52,13 @@ class Grid:
         return self.shape == other.shape and np.allclose(self.affine, other.affine, atol=1e-3)
 
 
+def mni_grid(voxel_size: float) -> Grid:
+    corner, extent = np.array([-90, -126, -72]), np.array([180, 216, 180])
+    affine = np.diag([voxel_size] * 3 + [1.0])
+    affine[:3, 3] = corner
+    return Grid(tuple(int(count) for count in extent // voxel_size + 1), affine)
+
+
 @dataclass(frozen=True)
 class Volume:
     values: Array
@@ -54,9 +66,8 @@ class Volume:
 
     def nearest(self, positions: Array) -> Array:
         """The values at positions in millimetres; 0 outside the image."""
-        inverse = np.linalg.inv(self.grid.affine)
         # The nudge keeps a position halfway between two voxels from depending on rounding.
-        indices = np.floor(positions @ inverse[:3, :3].T + inverse[:3, 3] + 0.5001).astype(int)
+        indices = np.floor(self.grid.indices(positions) + 0.5001).astype(int)
         inside = ((indices >= 0) & (indices < self.grid.shape)).all(1)
         found = np.zeros(len(positions), self.values.dtype)
         found[inside] = self.values[tuple(indices[inside].T)]

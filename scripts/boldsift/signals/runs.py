@@ -25,10 +25,11 @@ class Run:
     reason: str = ""  # why it cannot be used
     fingerprint: str = ""
     regions: list[str] = field(default_factory=list)
+    unused: dict[str, str] = field(default_factory=dict)  # columns that are no features, and why
     series: Array = field(default_factory=lambda: np.empty((0, 0)))  # NaN: a region has no signal
 
 
-def _checksum(path: Path) -> str:
+def checksum(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
@@ -46,7 +47,7 @@ def new_runs(person: Record, root: Path = Path()) -> list[Run]:
             person["id"],
             f"{person['folder']}/{person['folder']}{tag}",
             run["tr"],
-            {path: _checksum(root / path) for path in run["files"].values()},
+            {path: checksum(root / path) for path in run["files"].values()},
         )
         for run, tag in zip(person["runs"], tags)
     ]

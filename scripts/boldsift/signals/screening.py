@@ -21,7 +21,7 @@ COMBINE = {"volumes": sum, "max_translation": max, "max_rotation": max, "max_fd"
 
 
 def _fault(run: Run, limits: Record) -> str:
-    if run.quality["volumes"] < MIN_VOLUMES:
+    if run.quality.get("volumes", MIN_VOLUMES) < MIN_VOLUMES:
         return f"only {run.quality['volumes']} volumes; {MIN_VOLUMES} are needed"
     for key, (measure, words, unit) in LIMITS.items():
         value = run.quality.get(measure)
@@ -70,7 +70,8 @@ def _summary(runs: list[Run]) -> Record:
         if run.reason
     ]
     summary: Record = {"included": bool(used), "reason": "" if used else "; ".join(reasons)}
-    summary |= {"runs": len(used), "tr": max(run.tr for run in used or runs)}
+    if runs[0].tr:
+        summary |= {"runs": len(used), "tr": max(run.tr for run in used or runs)}
     for measure in dict.fromkeys(key for run in used or runs for key in run.quality):
         values = [v for run in used or runs if (v := run.quality.get(measure)) is not None]
         summary[measure] = COMBINE.get(measure, np.mean)(values) if values else None  # type: ignore[operator]
@@ -106,6 +107,8 @@ def screen(runs: list[Run], limits: Record, mean_fd: dict[str, float | None]) ->
         reason = f"no signal in {len(ids)} of the people: {listing(ids)}" if ids else ""
         regions.append({"region": name, "included": not ids, "reason": reason})
     kept = [at for at, region in enumerate(regions) if region["included"]]
+    unused = {name: reason for run in runs for name, reason in run.unused.items()}
+    regions += [{"region": name, "included": False, "reason": why} for name, why in unused.items()]
     if len(kept) < 2:
         raise StudyError("fewer than two regions have a signal in everyone. Check the atlas.")
     for run in usable():

@@ -8,7 +8,7 @@ import numpy as np
 from boldsift.arrays import Array
 from boldsift.signals.atlas import Atlas, load_atlas, template
 from boldsift.signals.confounds import HEAD_RADIUS, MOTION
-from boldsift.signals.images import Grid, write_image
+from boldsift.signals.images import mni_grid, write_image
 from boldsift.signals.smoothing import smoother
 from boldsift.storage import Record, write_json, write_tsv
 
@@ -21,7 +21,7 @@ BANDS = {
 # At full effect, a region's amplitude in a band is multiplied by exp(change).
 PLANTED_BANDS: list[Record] = [
     {"region": "Precuneus_L", "band": "slow5", "change": 0.45},
-    {"region": "Frontal_Mid_R", "band": "slow4", "change": -0.3},
+    {"region": "Frontal_Mid_R", "band": "slow4", "change": -0.4},
     {"region": "Temporal_Mid_L", "band": "slow3", "change": 0.25},
     {"region": "Postcentral_R", "band": "slow2", "change": 0.35},
 ]
@@ -62,13 +62,6 @@ NETWORKS = [
 ]
 NOISE_FWHM = 7  # mm
 UNSTEADY_VOLUMES = 3
-
-
-def mni_grid(voxel_size: float) -> Grid:
-    corner, extent = np.array([-90, -126, -72]), np.array([180, 216, 180])
-    affine = np.diag([voxel_size] * 3 + [1.0])
-    affine[:3, 3] = corner
-    return Grid(tuple(int(count) for count in extent // voxel_size + 1), affine)
 
 
 def _filter(gain: Array, length: int) -> Array:

@@ -198,3 +198,13 @@ def solve(X: ArrayLike, y: ArrayLike, penalties: Penalties, signed: bool = True)
     scale = float(np.vdot(features, features)) / max(1, len(features)) or 1.0
     largest = float(np.abs(features @ y).max(initial=0))
     return Solution(*_path(features, y, pairs, order, signed, scale, largest))
+
+
+def solve_each(X: Array, y: Array, penalties: Penalties) -> Solution:
+    """Each task of (tasks, subjects, features) data by itself."""
+    each = [solve(task, y, penalties) for task in X]
+    return Solution(
+        np.stack([task.weights for task in each], axis=1),
+        np.max([task.iterations for task in each], axis=0),
+        np.all([task.converged for task in each], axis=0),
+    )

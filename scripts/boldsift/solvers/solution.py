@@ -20,6 +20,16 @@ class Solution:
     iterations: Array
     converged: Array
 
+    @classmethod
+    def empty(cls, penalties: int, shape: tuple[int, ...]) -> "Solution":
+        return cls(
+            np.zeros((penalties, *shape)), np.zeros(penalties, int), np.zeros(penalties, bool)
+        )
+
+    def put(self, places: Array, part: "Solution") -> None:
+        self.weights[places] = part.weights
+        self.iterations[places], self.converged[places] = part.iterations, part.converged
+
 
 def finite(values: ArrayLike, name: str, axes: Sequence[str]) -> Array:
     array = np.asarray(values, float)

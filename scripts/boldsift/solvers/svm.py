@@ -1,23 +1,26 @@
-"""LIBSVM's C-SVC problem on a precomputed kernel, with the classes weighted equally.
+"""LIBSVM's C-SVC problem with C = 1 and the classes weighted equally.
 
-Nested leave-one-out needs hundreds of thousands of tiny SVMs, so a stack of them is one call.
+Nested leave-one-out needs hundreds of thousands of tiny SVMs, so many are fitted in one call.
 """
+
+from collections.abc import Sequence
 
 import numpy as np
 from numba import njit
 
 from boldsift.arrays import Array
+from boldsift.solvers import svm_interior
 from boldsift.solvers.solution import class_weights
 
 TOLERANCE = 1e-6  # on the most violating pair; LIBSVM's default is 1e-3
 MAX_STEPS = 10_000_000
+STACK_VALUES = 1 << 17  # narrow problems are stacked up to what the cache holds
 
 
 @njit(cache=True, fastmath=True)
-def _pairwise_ascent(kernel: Array, low: Array, high: Array, c: Array, slack: Array) -> float:
-    """Sequential minimal optimisation on signed coefficients; `slack` is y - Kc. Gives the bias."""
-    size = len(c)
-    top = bottom = 0.0
+def _pairwise_ascent(kernel: Array, y: Array, low: Array, high: Array) -> Array:
+    """Sequential minimal optimisation on signed coefficients c; `slack` is y - Kc."""
+    size, c, slack = len(y), np.zeros(len(y)), y.copy()
     for _ in range(MAX_STEPS):
         top, i = -1e300, 0
         for k in range(size):
@@ -39,24 +42,63 @@ def _pairwise_ascent(kernel: Array, low: Array, high: Array, c: Array, slack: Ar
         c[j] = low[j] if move == down else c[j] - move
         for k in range(size):
             slack[k] -= move * (kernel[i, k] - kernel[j, k])
-    return (top + bottom) / 2
+    return c
 
 
-@njit(cache=True)
-def _fit_stack(kernels: Array, y: Array, low: Array, high: Array) -> tuple[Array, Array]:
-    coefficients, biases = np.zeros((len(kernels), len(y))), np.zeros(len(kernels))
-    for at in range(len(kernels)):
-        biases[at] = _pairwise_ascent(kernels[at], low, high, coefficients[at], y.copy())
-    return coefficients, biases
-
-
-def fit(kernels: Array, positive: Array, C: float = 1.0) -> tuple[Array, Array]:
-    """For (..., n, n) kernels: coefficients (..., n) and biases (...).
-
-    A decision value is kernel row @ coefficients + bias.
-    """
+def _problem(positive: Array) -> tuple[Array, Array, Array]:
+    """The targets and the coefficients' bounds."""
     y = np.where(positive, 1.0, -1.0)
-    bound = C * class_weights(positive) * y
-    stack = np.ascontiguousarray(kernels, float).reshape(-1, len(y), len(y))
-    coefficients, biases = _fit_stack(stack, y, np.minimum(bound, 0), np.maximum(bound, 0))
-    return coefficients.reshape(kernels.shape[:-1]), biases.reshape(kernels.shape[:-2])
+    bound = class_weights(positive) * y
+    return y, np.minimum(bound, 0), np.maximum(bound, 0)
+
+
+def _biases(fitted: Array, y: Array, cost: Array) -> Array:
+    """The best bias for (problems, people) fitted values; the middle one where many are best."""
+    order = np.argsort(y - fitted)
+    kinks, passed = np.take_along_axis(y - fitted, order, 1), np.cumsum(cost[order], axis=1)
+    ends = [(passed < cost[y > 0].sum() + nudge).sum(1) for nudge in (-1e-9, 1e-9)]
+    return np.take_along_axis(kinks, np.transpose(ends), 1).mean(1)
+
+
+def fit(kernel: Array, positive: Array) -> tuple[Array, Array]:
+    """Coefficients and bias: a decision value is kernel row @ coefficients + bias."""
+    y, low, high = _problem(positive)
+    coefficients = _pairwise_ascent(np.ascontiguousarray(kernel, float), y, low, high)
+    return coefficients, _biases((kernel @ coefficients)[None], y, high - low)[0]
+
+
+def fit_linear(designs: Sequence[Array], positive: Array) -> tuple[list[Array], Array]:
+    """The weights and biases of a linear SVM on each (features, people) design."""
+    y, low, high = _problem(positive)
+    found = {
+        at: design @ _pairwise_ascent(design.T @ design, y, low, high)
+        for at, design in enumerate(designs)
+        if len(design) > len(y)
+    }
+    narrow = sorted(set(range(len(designs))) - set(found), key=lambda at: len(designs[at]))
+    while narrow:
+        width = len(designs[narrow[-1]])
+        count = 1 + STACK_VALUES // (len(y) * (width + 8))
+        narrow, chosen = narrow[:-count], narrow[-count:]
+        stack = np.zeros((len(chosen), width, len(y)))
+        for padded, at in zip(stack, chosen):
+            padded[: len(designs[at])] = designs[at]
+        for at, padded in zip(chosen, svm_interior.fit(stack, y, high - low)):
+            found[at] = padded[: len(designs[at])]
+    weights = [found[at] for at in range(len(designs))]
+    fitted = np.array([own @ design for own, design in zip(weights, designs)])
+    return weights, _biases(fitted, y, high - low)
+
+
+def fit_subsets(X: Array, masks: Array, positive: Array) -> tuple[Array, Array]:
+    """A linear SVM on each of X's (subsets, features) masks: weights, 0 outside it, and biases."""
+    places: dict[bytes, list[int]] = {}
+    for at, mask in enumerate(masks):
+        places.setdefault(mask.tobytes(), []).append(at)
+    features, chosen = np.ascontiguousarray(X.T), [masks[own[0]] for own in places.values()]
+    weights, biases = np.zeros(masks.shape), np.zeros(len(masks))
+    models = fit_linear([features[mask] for mask in chosen], positive)
+    for own, mask, fitted, bias in zip(places.values(), chosen, *models):
+        weights[own[0], mask] = fitted
+        weights[own], biases[own] = weights[own[0]], bias
+    return weights, biases

@@ -2,12 +2,13 @@
 
 import math
 
-from boldsift.errors import StudyError, nearest
+from boldsift.errors import StudyError, listing, nearest
 from boldsift.storage import Record
 from boldsift.study.cohort import Cohort
-from boldsift.study.config import checked
+from boldsift.study.config import analysis_schema, checked
 from boldsift.study.ids import require_distinct, slug
-from boldsift.study.methods import METHODS
+from boldsift.study.methods import METHODS, builder
+from boldsift.study.papers import PAPERS
 from boldsift.study.participants import Person
 
 MAX_CANDIDATES = 10_000
@@ -39,24 +40,71 @@ def method_grid(method: str, chosen: Record) -> list[tuple[str, list[object]]]:
 class Analysis:
     def __init__(self, config: Record, cohorts: dict[str, Cohort]) -> None:
         self.config = config
-        self.cv = config["cv"]
-        self.methods: list[str] = config["methods"]
         if config["cohort"] not in cohorts:
             name = config["cohort"]
             raise StudyError(f"there is no cohort '{name}'. {nearest(name, cohorts)}")
         self.cohort = cohorts[config["cohort"]]
-        for method in [*self.methods, *config["settings"]]:
-            if method not in METHODS:
-                raise StudyError(f"there is no method '{method}'. {nearest(method, METHODS)}")
-        self.grids = {
-            method: method_grid(method, config["settings"].get(method, {}))
-            for method in self.methods
-        }
+        self.paper = PAPERS.get(config.get("paper", ""))
+        self.notes: list[str] = []
         folders = [(pair, "_vs_".join(map(slug, pair))) for pair in config["contrasts"]]
         require_distinct((" against ".join(pair), folder) for pair, folder in folders)
         self.contrasts: dict[str, list[str]] = {folder: pair for pair, folder in folders}
         self.people = {folder: self._people(pair) for pair, folder in folders}
-        self._check_folds()
+        self.methods = config["methods"] = self._methods()
+        self.cv = config["cv"] = self._cv()
+        self.scores = [(column, self.cohort.numbers(column)) for column in config["scores"]]
+        age = self.cohort.config["columns"].get("age")
+        self.ages = self.cohort.numbers(age) if age and self.paper else {}
+        self.grids = {
+            method: method_grid(method, config["settings"].get(method, {}))
+            for method in self.methods
+        }
+        swept = self.paper.sweeps if self.paper else {}
+        self.sweeps = {
+            method: [(name, swept[model].get(name, values)) for name, values in grid]
+            for method, grid in self.grids.items()
+            if (model := method.partition("-")[2]) in swept
+        }
+
+    def _methods(self) -> list[str]:
+        possible = [m for m in METHODS if builder(METHODS[m].features, self.cohort.reader)]
+        if "methods" not in self.config and not self.paper:
+            raise StudyError("give 'paper', 'methods' or both.")
+        papers = self.paper.methods if self.paper else []
+        usable = [method for method in papers if method in possible]
+        methods = self.config.get("methods") or usable or papers
+        for method in [*methods, *self.config["settings"]]:
+            if method not in METHODS:
+                raise StudyError(f"there is no method '{method}'. {nearest(method, METHODS)}")
+            if method not in possible:
+                raise StudyError(
+                    f"{method} cannot run on the source '{self.cohort.source}'. These can: "
+                    f"{listing(possible, 40)}."
+                )
+        if papers and set(papers).isdisjoint(methods):
+            raise StudyError(
+                f"paper: {self.config['paper']} needs one of {listing(usable or papers)}."
+            )
+        return methods
+
+    def _cv(self) -> Record:
+        """The user's folds, then the paper's if they suit the cohort, then the defaults."""
+        rules, given = analysis_schema()["properties"]["cv"]["properties"], self.config["cv"]
+        cv = {level: rules[level]["x-unless-paper"] for level in ("outer", "inner")}
+        if self.paper and self.cohort.source != "tables" and given["repeats"] == 1:
+            size = max(map(len, self.people.values()))
+            if size <= self.paper.most_people and given.get("outer", "loo") == "loo":
+                cv = self.paper.cv
+            elif "outer" not in given:
+                self.notes.append(
+                    f"With {size} people, {cv['outer']} folds replace the paper's leave-one-out."
+                )
+        cv = cv | given
+        if cv["outer"] in ("loo", "site") and cv["repeats"] > 1:
+            raise StudyError(f"outer: {cv['outer']} has only one way to split. Remove 'repeats'.")
+        if cv["outer"] == "site" and "site" not in self.cohort.config["columns"]:
+            raise StudyError("outer: site needs the cohort's columns.site.")
+        return cv
 
     def _people(self, pair: list[str]) -> list[tuple[Person, bool]]:
         """A contrast's people, and whether each is in the positive class."""
@@ -69,12 +117,13 @@ class Analysis:
             if person.group in (positive, negative)
         ]
 
-    def _check_folds(self) -> None:
-        outer = self.cv["outer"]
-        if outer in ("loo", "site") and self.cv["repeats"] > 1:
-            raise StudyError(f"outer: {outer} has only one way to split. Remove 'repeats'.")
-        if outer == "site" and "site" not in self.cohort.config["columns"]:
-            raise StudyError("outer: site needs the cohort's columns.site.")
+    def labels(self) -> list[tuple[str, str]]:
+        """The papers' own labels; two methods that share one also show their features."""
+        plain = [METHODS[method].label for method in self.methods]
+        return [
+            (method, label if plain.count(label) == 1 else f"{label} ({method.partition('-')[0]})")
+            for method, label in zip(self.methods, plain)
+        ]
 
     def blocks(self, contrast: str, method: str, inner: bool) -> int:
         """How many jobs share a stage. It sets the speed alone: results never depend on it."""

@@ -13,6 +13,7 @@ from boldsift.study.ids import Ids, subject_folder
 from boldsift.study.participants import Person, read_people
 from boldsift.study.sources import find_runs, recorded_tr
 from boldsift.study.tabular import canonical, read_table
+from boldsift.study.views import locate_views
 
 # Series files are too small for a job each. A fixed count keeps people in their buckets.
 BUCKETS = 8
@@ -28,10 +29,16 @@ class Cohort:
         else:
             self.table = read_table(config["participants"], config["columns"]["id"])
         self.people = read_people(self.table, config)
+        self.views: list[Record] = []
         self._find_runs()
         self.members = [person for person in self.people if not person.reason]
-        longest_tr = max(run["tr"] for person in self.members for run in person.runs)
-        self.falff, self.notes = resolve_bands(config["falff"], longest_tr)
+        self.falff: Record = {}
+        self.notes: list[str] = []
+        if self.source != "tables":
+            longest_tr = max(run["tr"] for person in self.members for run in person.runs)
+            self.falff, self.notes = resolve_bands(config["falff"], longest_tr)
+        motion = config["columns"].get("motion")
+        self.mean_fd = self.numbers(motion) if motion else {}
         self.units = self._units()
         for path in self.atlas_files:
             if not Path(path).exists():
@@ -40,6 +47,11 @@ class Cohort:
     @property
     def has_scans(self) -> bool:
         return self.source in ("fmriprep", "bold", "simulate")
+
+    @property
+    def reader(self) -> str:
+        """The rule that reads the source."""
+        return {"timeseries": "read_series", "tables": "read_tables"}.get(self.source, "extract")
 
     @property
     def atlas_files(self) -> list[str]:
@@ -53,10 +65,14 @@ class Cohort:
 
     def _find_runs(self) -> None:
         wanted = {person.id for person in self.people if not person.reason}
+        listed = Ids(filter(None, self.table.column(self.config["columns"]["id"])))
         if self.source == "simulate":
             runs, strays = {id_: [simulated.run_files(id_)] for id_ in wanted}, dict[str, str]()
+        elif self.source == "tables":
+            self.views, strays = locate_views(self.config, self.table, listed)
+            complete = wanted.intersection(*(view["rows"] for view in self.views))
+            runs = {id_: [{}] for id_ in complete}
         else:
-            listed = Ids(filter(None, self.table.column(self.config["columns"]["id"])))
             runs, strays = find_runs(self.config, self.source, listed, wanted)
         if not any(runs.values()):
             raise StudyError(
@@ -67,11 +83,14 @@ class Cohort:
         for person in self.people:
             with about(f"subject {person.id}"):
                 person.runs = [
-                    {"files": files, "tr": self._tr(person, files["data"])}
+                    {"files": files, "tr": self._tr(person, files["data"]) if files else None}
                     for files in runs.get(person.id, [])
                 ]
+            if person.runs and person.conflict:
+                raise StudyError(person.conflict)
             if not person.runs and not person.reason:
-                person.reason = "no file"
+                lacking = [view["name"] for view in self.views if person.id not in view["rows"]]
+                person.reason = f"no row in {listing(lacking)}" if lacking else "no file"
         self.people += [
             Person(id_, reason=f"not in the participants table: {Path(path).name}")
             for id_, path in strays.items()
@@ -90,6 +109,8 @@ class Cohort:
 
     def _units(self) -> dict[str, list[Person]]:
         """Who is read by which job."""
+        if self.source == "tables":
+            return {"tables": self.members}
         units: dict[str, list[Person]] = {}
         for person in self.members:
             bucket = f"bucket-{zlib.crc32(person.id.encode()) % BUCKETS}"
@@ -108,6 +129,10 @@ class Cohort:
                     )
                 return group
         raise StudyError(f"the cohort has no group '{name}'. {nearest(name, known)}")
+
+    def texts(self, column: str) -> dict[str, str]:
+        cells = self.table.column(column)
+        return {person.id: cells[person.row] for person in self.members}
 
     def numbers(self, column: str) -> dict[str, float | None]:
         """A numeric column, for the members."""

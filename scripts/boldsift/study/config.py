@@ -13,7 +13,7 @@ import yaml
 from boldsift.errors import StudyError, about, listing, nearest
 from boldsift.storage import Record
 
-SOURCES = ("fmriprep", "bold", "timeseries", "simulate")
+SOURCES = ("fmriprep", "bold", "timeseries", "tables", "simulate")
 # The config's names for BIDS entities, and their spelling in file names.
 ENTITIES = {
     "space": "space",
@@ -39,6 +39,10 @@ def schema() -> Record:
 
 def cohort_schema() -> Record:
     return schema()["properties"]["cohorts"]["additionalProperties"]
+
+
+def analysis_schema() -> Record:
+    return schema()["properties"]["analyses"]["additionalProperties"]
 
 
 def source_of(cohort: Mapping[str, Any]) -> str:
@@ -118,8 +122,10 @@ def _resolve_cohort(cohort: Record) -> None:
             raise StudyError(f"'{key}' belongs beside '{owner}', not '{source}'.")
     if ("participants" in cohort) == (source == "simulate"):
         raise StudyError("every source but 'simulate' needs 'participants', and that takes none.")
+    if source == "tables" and (idle := {"denoise", "falff", "tr"} & cohort.keys()):
+        raise StudyError(f"'{idle.pop()}' has no meaning for tables. Remove it.")
     bare = source == "bold" and "confounds" not in cohort
-    kind = "series" if source == "timeseries" else "bare scans" if bare else "scans"
+    kind = "series" if source in ("timeseries", "tables") else "bare scans" if bare else "scans"
     _fill(cohort, cohort_schema(), kind)
     denoise = cohort["denoise"]
     if kind != "scans" and denoise["confounds"]:

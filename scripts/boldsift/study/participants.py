@@ -16,6 +16,7 @@ class Person:
     site: str = ""
     family: str = ""
     reason: str = ""  # why the person is left out before any file is read
+    conflict: str = ""  # rows that disagree, which matters only if the person has data
     row: int = -1  # in the participants table
     runs: list[Record] = field(default_factory=list)
 
@@ -85,10 +86,11 @@ def read_people(table: Table, cohort: Record) -> list[Person]:
             person.reason = f"{columns['group']} {value} is in no group" if value else "no group"
         first = people.setdefault(person.id, person)
         if table.rows[first.row] != table.rows[row]:
-            raise StudyError(
+            first.conflict = (
                 f"{table.path} lists {person.id} on lines {table.lines[first.row]} and "
                 f"{table.lines[row]}. Keep one row per person, or pick one with 'where'."
             )
+            first.reason = ""
     require_distinct((id_, subject_folder(id_)) for id_ in people)
 
     everyone = Ids(filter(None, ids))

@@ -15,13 +15,9 @@ from boldsift.study.code import code_digest, module_file
 from boldsift.study.cohort import Cohort
 from boldsift.study.config import resolve
 from boldsift.study.ids import subject_folder
-from boldsift.study.methods import METHODS
+from boldsift.study.methods import METHODS, builder
 
 WILDCARDS = ("cohort", "unit", "kind", "analysis", "contrast", "method", "block")
-FEATURES = {
-    "correlations": "boldsift.signals.connectivity:correlations",
-    "covariances": "boldsift.signals.connectivity:covariances",
-}
 
 
 def fingerprints(paths: Iterable[str]) -> list[list[int]]:
@@ -41,8 +37,6 @@ class Plan:
         for name, cohort in self.config["cohorts"].items():
             with about(f"cohort {name}"):
                 self.cohorts[name] = Cohort(cohort)
-                if "motion" in cohort["columns"]:
-                    self.cohorts[name].numbers(cohort["columns"]["motion"])
         for name, analysis in self.config["analyses"].items():
             with about(f"analysis {name}"):
                 self.analyses[name] = Analysis(analysis, self.cohorts)
@@ -59,12 +53,25 @@ class Plan:
             self._finished[path] = stamps.refresh(path, settings, code)
         return str(path), self._finished.get(path, False)
 
+    def notes(self) -> list[str]:
+        """Where the study departs from its defaults without being told to."""
+        parts = [("Cohort", self.cohorts), ("Analysis", self.analyses)]
+        return [
+            f"{kind} {name}: {note}"
+            for kind, named in parts
+            for name, part in named.items()  # type: ignore[attr-defined]
+            for note in part.notes
+        ]
+
     def contrasts(self) -> list[Record]:
         return [
             {"analysis": name, "contrast": contrast}
             for name, analysis in self.analyses.items()
             for contrast in analysis.contrasts
         ]
+
+    def papers(self) -> list[Record]:
+        return [{"analysis": name} for name, analysis in self.analyses.items() if analysis.paper]
 
     def simulated_cohorts(self) -> list[str]:
         return [name for name, cohort in self.cohorts.items() if cohort.source == "simulate"]
@@ -80,6 +87,8 @@ class Plan:
     def source_files(self, cohort: str, unit: str) -> list[str]:
         """The user's files that one extraction job reads."""
         own = self.cohorts[cohort]
+        if own.source == "tables":
+            return [view["file"] for view in own.views]
         runs = [run for person in own.units[unit] for run in person.runs]
         files = [] if own.source == "simulate" else [run["files"] for run in runs]
         return [path for roles in files for path in roles.values()] + own.atlas_files
@@ -112,6 +121,18 @@ class Plan:
             "orientation": own.config.get("orientation"),
         }
 
+    def read_tables_settings(self, cohort: str, unit: str) -> Record:
+        own = self.cohorts[cohort]
+        scores = [s for a in self.analyses.values() if a.cohort is own for s in a.config["scores"]]
+        return {
+            "ids": [person.id for person in own.members],
+            "views": [
+                view | {"roles": view["roles"] + ([] if view["shared"] else scores)}
+                for view in own.views
+            ],
+            "files": fingerprints(self.source_files(cohort, unit)),
+        }
+
     def extract_settings(self, cohort: str, unit: str) -> Record:
         own = self.cohorts[cohort]
         denoise = {key: own.config["denoise"][key] for key in ("confounds", "smooth_fwhm")}
@@ -120,12 +141,11 @@ class Plan:
 
     def cohort_settings(self, cohort: str) -> Record:
         own = self.cohorts[cohort]
-        columns = own.config["columns"]
         return {
             "cohort": cohort,
             "ids": [person.id for person in own.members],
             "limits": {key: value for key, value in own.config["exclude"].items() if key != "ids"},
-            "mean_fd": own.numbers(columns["motion"]) if "motion" in columns else {},
+            "mean_fd": own.mean_fd,
         }
 
     def subjects_settings(self, cohort: str) -> Record:
@@ -137,13 +157,14 @@ class Plan:
         }
 
     def build_features_settings(self, cohort: str, kind: str) -> Record:
-        return {
-            "cohort": cohort,
-            "implementation": FEATURES[kind],
-            "bandpass": self.cohorts[cohort].config["denoise"]["bandpass"],
-        }
+        own = self.cohorts[cohort]
+        settings = {"cohort": cohort, "implementation": builder(kind, own.reader)}
+        if kind not in ("falff", "tables"):
+            return settings | {"bandpass": own.config["denoise"]["bandpass"]}
+        atlas = {"atlas": own.config["atlas"], "files": fingerprints(own.atlas_files)}
+        return settings | atlas | own.falff | {"views": [view["name"] for view in own.views]}
 
-    def folds_settings(self, analysis: str, contrast: str) -> Record:
+    def _split_settings(self, analysis: str, contrast: str) -> Record:
         own = self.analyses[analysis]
         return {
             "analysis": analysis,
@@ -153,7 +174,15 @@ class Plan:
                 for person, positive in own.people[contrast]
             },
             "seed": self.config["seed"],
-            **own.cv,
+        }
+
+    def folds_settings(self, analysis: str, contrast: str) -> Record:
+        return self._split_settings(analysis, contrast) | self.analyses[analysis].cv
+
+    def sweep_settings(self, analysis: str, contrast: str, method: str) -> Record:
+        return self._split_settings(analysis, contrast) | {
+            "implementation": METHODS[method].implementation,
+            "grid": self.analyses[analysis].sweeps[method],
         }
 
     def gather_settings(self, analysis: str, contrast: str, method: str) -> Record:
@@ -179,20 +208,43 @@ class Plan:
     def metrics_settings(self, analysis: str, contrast: str) -> Record:
         return {"methods": self.analyses[analysis].methods}
 
-    def draw_tables_settings(self, analysis: str, contrast: str) -> Record:
+    def _exhibit_settings(self, analysis: str, contrast: str | None, kind: str) -> Record:
+        """For one contrast's exhibits or, without one, for those that span the analysis."""
+        own = self.analyses[analysis]
+        settings = self._result_settings(analysis) | {"contrast": contrast}
+        if own.paper:
+            function = "draw" if contrast else "overview"
+            columns = own.cohort.config["columns"]
+            settings |= {
+                "implementation": f"{own.paper.exhibits}.{kind}:{function}",
+                "top_n": self.config["figures"]["top_n"],
+                "own_methods": [method for method in own.methods if method in own.paper.methods],
+                "sweeps": list(own.sweeps),
+                "scores": own.scores,
+                "age": own.ages,
+                "sex": own.cohort.texts(columns["sex"]) if "sex" in columns else {},
+            }
+        return settings
+
+    def _result_settings(self, analysis: str) -> Record:
         own = self.analyses[analysis]
         return {
-            "groups": own.contrasts[contrast],
-            "labels": [[method, METHODS[method].label] for method in own.methods],
+            "analysis": analysis,
+            "cohort": own.config["cohort"],
+            "contrasts": list(own.contrasts.items()),
+            "methods": [[name, METHODS[name].features] for name in own.methods],
+            "labels": own.labels(),
             "simulated": own.cohort.source == "simulate",
             "cv": own.cv,
         }
 
-    def draw_figures_settings(self, analysis: str, contrast: str) -> Record:
-        order = list(METHODS)
-        styles = {method: order.index(method) for method in self.analyses[analysis].methods}
-        common = self.draw_tables_settings(analysis, contrast)
-        return common | self.config["figures"] | {"styles": styles}
+    def draw_tables_settings(self, analysis: str, contrast: str | None = None) -> Record:
+        return self._exhibit_settings(analysis, contrast, "tables")
+
+    def draw_figures_settings(self, analysis: str, contrast: str | None = None) -> Record:
+        styles = {method: METHODS[method].style for method in self.analyses[analysis].methods}
+        look = {key: value for key, value in self.config["figures"].items() if key != "top_n"}
+        return self._exhibit_settings(analysis, contrast, "figures") | look | {"styles": styles}
 
     def page_settings(self) -> Record:
         return {
@@ -207,9 +259,8 @@ class Plan:
                 }
                 for name, cohort in self.cohorts.items()
             ],
-            "contrasts": [
-                each | self.draw_tables_settings(**each) | {"cohort": own.config["cohort"]}
-                for each in self.contrasts()
-                for own in [self.analyses[each["analysis"]]]
+            "analyses": [
+                self._result_settings(name) | {"notes": own.notes, "paper": own.config.get("paper")}
+                for name, own in self.analyses.items()
             ],
         }

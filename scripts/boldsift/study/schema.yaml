@@ -1,4 +1,5 @@
-# Every config key, with its default. `x-default` gives a default that depends on the source.
+# Every config key, with its default. `x-default` gives one that depends on the source, and
+# `x-unless-...` one that the code applies where nothing else decides.
 type: object
 additionalProperties: false
 required: [cohorts]
@@ -54,6 +55,20 @@ properties:
         confounds: *pattern
         timeseries: *pattern
         orientation: {enum: [time-by-regions, regions-by-time]}
+        tables:
+          type: object
+          minProperties: 1
+          maxProperties: 16
+          propertyNames: *name
+          additionalProperties:
+            type: [string, object]
+            additionalProperties: false
+            required: [file]
+            properties:
+              file: {type: string}
+              id: {type: string}
+              columns: {type: array, items: {type: string}, minItems: 1}
+              drop: {type: array, items: {type: string}}
         simulate:
           type: object
           additionalProperties: false
@@ -141,7 +156,7 @@ properties:
     additionalProperties:
       type: object
       additionalProperties: false
-      required: [cohort, contrasts, methods]
+      required: [cohort, contrasts]
       properties:
         cohort: {type: string}
         contrasts:
@@ -155,6 +170,8 @@ properties:
             maxItems: 2
             uniqueItems: true
             description: "a pair of different groups, as in contrasts: [[patient, control]]"
+        paper: {enum: [hts]}
+        scores: {type: array, items: {type: string}, uniqueItems: true, maxItems: 12, default: []}
         methods: {type: array, items: {type: string}, minItems: 1, uniqueItems: true}
         cv:
           type: object
@@ -166,14 +183,14 @@ properties:
               minimum: 2
               pattern: "^(loo|site)$"
               description: loo, site or a number of folds from 2 up
-              default: 10
+              x-unless-paper: 10
             repeats: {type: integer, minimum: 1, maximum: 1000, default: 1}
             inner:
               type: [integer, string]
               minimum: 2
               pattern: "^loo$"
               description: loo or a number of folds from 2 up
-              default: 5
+              x-unless-paper: 5
         settings:
           type: object
           default: {}
@@ -191,3 +208,4 @@ properties:
         uniqueItems: true
         default: [png, pdf]
       dpi: {type: integer, minimum: 50, maximum: 1200, default: 200}
+      top_n: {type: integer, minimum: 1, maximum: 100, default: 10}

@@ -1,0 +1,101 @@
+"""H-TS for scikit-learn."""
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from boldsift.arrays import Array
+from boldsift.estimators.binary import two_classes
+from boldsift.evaluation.scoring import tally
+from boldsift.methods.hts import Hierarchical
+
+CHECKS: Any = {"allow_nd": True, "dtype": float, "ensure_all_finite": "allow-nan"}
+
+
+class HTSClassifier(ClassifierMixin, BaseEstimator):
+    """Hierarchical structured sparse selection, one linear SVM per task, and a majority vote.
+
+    X is one of:
+
+    - (subjects, tasks, features);
+    - (subjects, tasks * features), the tasks side by side, with `n_tasks` set;
+    - (subjects, tasks, patches, voxels), with NaN outside the mask. The patches are screened in
+      `fit`, and their means are the features.
+
+    `lam` (fusion) and `beta` (sparsity) are the first level's penalties. Each of the `levels` has
+    `sigma` times less fusion and more sparsity than the one before. `beta=0` is H-T, and
+    `lam=0` is H-S.
+
+    After `fit`, `weights_` and `support_` are (tasks, features): the summed weights of the selected
+    features, and which those are.
+    """
+
+    def __init__(
+        self, lam: float = 1, beta: float = 1, levels: int = 5, sigma: float = 2, n_tasks: int = 1
+    ) -> None:
+        self.lam = lam
+        self.beta = beta
+        self.levels = levels
+        self.sigma = sigma
+        self.n_tasks = n_tasks
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        tags.input_tags.three_d_array = True
+        return tags
+
+    def _method(self, X: Array) -> Hierarchical:
+        if X.ndim == 4:
+            counts = np.isfinite(X[0, 0]).sum(-1)
+            if not counts.all() or (np.isfinite(X) != np.isfinite(X[0, 0])).any():
+                raise ValueError("Every patch needs a voxel, and NaN in the same places for all.")
+            moments = {"values": np.nanmean(X, -1), "squares": np.nansum(X**2, -1)}
+            return Hierarchical(moments | {"counts": counts})
+        if not np.isfinite(X).all():
+            raise ValueError("X holds NaN.")
+        if X.ndim > 4 or (X.ndim == 2 and X.shape[1] % self.n_tasks):
+            raise ValueError(f"X of shape {X.shape} does not split into n_tasks={self.n_tasks}.")
+        return Hierarchical({"values": X if X.ndim == 3 else X.reshape(len(X), self.n_tasks, -1)})
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        if self.levels < 1 or self.sigma < 1:
+            raise ValueError("levels and sigma must be 1 or more.")
+        data, y = validate_data(self, X, y, **CHECKS)
+        self.classes_, positive = two_classes(y)
+        method, rows = self._method(data), np.arange(len(data))
+        setting = {
+            "lambda": self.lam,
+            "beta": self.beta,
+            "levels": self.levels,
+            "sigma": self.sigma,
+        }
+        selection = method.select(rows, positive, setting)
+        self.model_ = method.train(rows, positive, setting, selection)
+        self.weights_ = np.zeros(method.features["values"].shape[1:])
+        self.support_ = np.zeros(self.weights_.shape, bool)
+        self.weights_.flat[selection["selected"]] = selection["weights"]
+        self.support_.flat[selection["selected"]] = True
+        return self
+
+    def votes(self, X: ArrayLike) -> Array:
+        """(subjects, tasks): each task's decision value."""
+        check_is_fitted(self)
+        method = self._method(validate_data(self, X, reset=False, **CHECKS))
+        people, *shape = method.features["values"].shape
+        if tuple(shape) != self.weights_.shape:
+            raise ValueError(
+                f"X has (tasks, features) {tuple(shape)}; fit saw {self.weights_.shape}."
+            )
+        return method.vote(np.arange(people), {}, self.model_).T
+
+    def decision_function(self, X: ArrayLike) -> Array:
+        """The mean decision value. It settles ties, but a majority can overrule its sign."""
+        return tally(self.votes(X).T)[0]
+
+    def predict(self, X: ArrayLike) -> Array:
+        predicted = tally(self.votes(X).T)[1]
+        return self.classes_[predicted.astype(int)]

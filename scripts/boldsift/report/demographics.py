@@ -1,0 +1,40 @@
+"""The table of who took part, which the papers open with."""
+
+from collections import Counter
+
+import numpy as np
+
+from boldsift.report.results import Results
+from boldsift.report.tables import TableSet
+from boldsift.storage import Record
+from boldsift.study.tabular import canonical
+
+
+def _mean_and_sd(values: list[float | None]) -> str:
+    known = [value for value in values if value is not None]
+    if len(known) < 2:
+        return f"{known[0]:.1f} (n = 1)" if known else "n/a"
+    count = f" (n = {len(known)})" if len(known) < len(values) else ""
+    return f"{np.mean(known):.1f} ± {np.std(known, ddof=1):.1f}{count}"
+
+
+def demographics(contrasts: list[Results], tables: TableSet) -> None:
+    settings = contrasts[0].settings
+    groups = {id_: group for results in contrasts for id_, group in results.groups.items()}
+    spelled = {canonical(code): code for code in sorted(settings["sex"].values()) if code}
+    rows = []
+    for group in dict.fromkeys(g for each in contrasts for g in (each.positive, each.negative)):
+        ids = [id_ for id_ in groups if groups[id_] == group]
+        row: Record = {"Group": group, "Number": len(ids)}
+        if settings["age"]:
+            row["Age"] = _mean_and_sd([settings["age"][id_] for id_ in ids])
+        if spelled:
+            counts = Counter(canonical(settings["sex"][id_]) for id_ in ids)
+            row[f"Sex ({' / '.join(spelled.values())})"] = " / ".join(
+                str(counts[c]) for c in spelled
+            )
+        rows.append(
+            row | {name: _mean_and_sd([own[i] for i in ids]) for name, own in settings["scores"]}
+        )
+    caption = "The people who were analysed, as mean ± standard deviation."
+    tables.add("table1_demographics", "Table 1. Demographics", caption, rows)

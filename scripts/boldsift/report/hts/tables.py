@@ -1,0 +1,118 @@
+"""Tables 1 to 4, and the record of the vote."""
+
+import numpy as np
+
+from boldsift.evaluation.metrics import Outcome, measure, with_intervals
+from boldsift.evaluation.scoring import auc_sets
+from boldsift.report.demographics import demographics
+from boldsift.report.hts.votes import band_name, by_band, ties, top_regions
+from boldsift.report.published import WARNING, beside_published
+from boldsift.report.results import MEASURE_NAMES, Results, display, p_text
+from boldsift.report.tables import TableSet
+
+MEASURES = ("accuracy", "sensitivity", "specificity", "auc")
+# Table 4 of Wang et al. 2019. All are schizophrenia (SZ) against controls (HC).
+PUBLISHED = [
+    ("Wang et al. 2019", "fALFF, H-TS", "23 SZ + 23 HC", "93.48%", "95.65%", "91.30%"),
+    ("Bassett et al. 2012", "Connectivity, SVM", "29 SZ + 29 HC", "75.00%", "85.00%", "64%"),
+    ("Su et al. 2013", "Connectivity, SVM", "23 SZ + 32 HC", "81.20%", "81.20%", "81.20%"),
+    ("Cheng et al. 2015", "Connectivity, SVM", "19 SZ + 29 HC", "79.00%", "83.00%", "74.00%"),
+    ("Kim et al. 2015", "Connectivity, DNN", "50 SZ + 50 HC", "85.80%", "n/a", "n/a"),
+    ("Kaufmann et al. 2015", "Connectivity, R-LDA", "71 SZ + 196 HC", "77.90%", "50.70%", "87.80%"),
+    ("Chyzhyk et al. 2015", "ALFF, V-ELM", "72 SZ + 74 HC", "87.67%", "90.00%", "85.00%"),
+    ("Chyzhyk et al. 2015", "fALFF, V-ELM", "72 SZ + 74 HC", "82.19%", "n/a", "n/a"),
+    (
+        "Guo et al. 2014",
+        "fALFF of the left ITG, SVM",
+        "46 SZ + 46 HC",
+        "75.00%",
+        "71.74%",
+        "78.26%",
+    ),
+]
+
+
+def _spread(repeats: list[Outcome], name: str, pooled: bool) -> float:
+    """The standard deviation over folds or, where folds are single people, the standard error."""
+    folds = [
+        Outcome(
+            each.positive[people], each.predicted[people], each.score[people], each.fold[people]
+        )
+        for each in repeats
+        for people in auc_sets(each.positive, each.fold, pooled)
+    ]
+    values, people = np.transpose([measure(fold, True)[name] for fold in folds])
+    if len(folds) > 1:
+        return float(values.std(ddof=1))
+    return float(np.sqrt(values[0] * (1 - values[0]) / people[0]))
+
+
+def means_and_spreads(contrasts: list[Results], tables: TableSet) -> None:
+    rows = [
+        {"Contrast": results.title, "Method": results.labels[method]}
+        | {
+            f"{MEASURE_NAMES[name]} (%)": f"{100 * row[name]:.1f} ± "
+            f"{100 * _spread(results.outcomes[method], name, results.pooled):.1f}"
+            for name in MEASURES
+        }
+        | {"McNemar p": p_text(row["mcnemar_p"]), "Holm p": p_text(row["mcnemar_p_holm"])}
+        for results in contrasts
+        for method, row in results.metrics.items()
+    ]
+    spread = "standard error" if contrasts[0].pooled else "standard deviation over folds"
+    caption = f"Mean ± {spread}, under {contrasts[0].protocol}. Tests are against the first method."
+    tables.add("table2_performance", "Table 2. Performance", caption, rows)
+
+
+def biomarkers(results: Results, tables: TableSet) -> None:
+    rows = [
+        {"Band or view": band_name(band), "Rank": rank, "Region": row["region"]}
+        | ({} if row["x"] == "n/a" else {"MNI": "({x}, {y}, {z})".format(**row)})
+        | {
+            "Cumulative absolute weight": f"{row['total']:.3g}",
+            "Selected": f"{row['selected']:.0%}",
+        }
+        for band, regions in top_regions(results).items()
+        for rank, row in enumerate(regions, 1)
+    ]
+    caption = (
+        f"The regions on which {results.labels[results.settings['own_methods'][0]]} put most "
+        "absolute weight, summed over folds and over any patches. The coordinate, and the share of "
+        "folds that selected it, are those of the region's strongest feature. Weights mean little "
+        "where the classifier is at chance."
+    )
+    tables.add("table3_regions", "Table 3. Top regions", caption, rows)
+
+
+def votes(results: Results, tables: TableSet) -> None:
+    rows = []
+    for method in results.settings["own_methods"]:
+        alone = {
+            band_name(band): with_intervals([measure(each, results.pooled) for each in repeats])
+            for band, repeats in by_band(results, method).items()
+        }
+        tied, strict = ties(results, method)
+        rows.append(
+            {"Method": results.labels[method]}
+            | {f"{band} alone": display(row, "accuracy") for band, row in alone.items()}
+            | {"Vote": display(results.metrics[method], "accuracy"), "Ties": f"{tied:.3g}"}
+            | {"Vote, ties as errors": f"{strict:.1%}"}
+        )
+    caption = (
+        "Accuracy of each band's or view's own SVM, and of their vote. The mean decision value "
+        "settles a tie. The last column is the paper's rule, under which guessing with four bands "
+        "scores near 30%; it is used nowhere else."
+    )
+    tables.add("votes", "The vote", caption, rows)
+
+
+def draw(results: Results, tables: TableSet) -> None:
+    votes(results, tables)
+    biomarkers(results, tables)
+
+
+def overview(contrasts: list[Results], tables: TableSet) -> None:
+    demographics(contrasts, tables)
+    means_and_spreads(contrasts, tables)
+    rows = beside_published(contrasts, PUBLISHED)
+    tables.add("table4_published", "Table 4. Beside published figures", WARNING, rows)

@@ -1,0 +1,108 @@
+"""Features that come in tasks: patch fALFF, region fALFF and tables.
+
+Each gives `values` (people, tasks, features), the `tasks`' names, and what each feature is. Where
+features have a place in the brain, `layout` is an image of feature numbers, counted from 1.
+"""
+
+from pathlib import Path
+
+import numpy as np
+
+from boldsift.arrays import Array, Arrays
+from boldsift.errors import StudyError, about, listing
+from boldsift.signals.atlas import load_atlas
+from boldsift.signals.denoise import FILTERED_BELOW, HIGH_FREQUENCY, detrend
+from boldsift.signals.falff import Falff
+from boldsift.signals.images import Grid, mni_grid
+from boldsift.signals.patches import PatchGrid
+from boldsift.signals.runs import Run, by_person
+from boldsift.storage import Record, write_tsv
+
+
+def _described(values: Array, tasks: list[str], regions: list[str], positions: Array) -> Arrays:
+    columns = {"region": np.array(regions)} | dict(zip("xyz", positions.round().T))
+    each = {f"about/{name}": np.tile(column, len(tasks)) for name, column in columns.items()}
+    return {
+        "values": values,
+        "tasks": np.array(tasks),
+        "about/task": np.repeat(tasks, len(regions)),
+    } | each
+
+
+def _layout(numbers: Array, grid: Grid) -> Arrays:
+    return {
+        "layout": numbers.astype(np.int32).reshape(grid.shape, order="F"),
+        "affine": grid.affine,
+    }
+
+
+def _by_region(values: Array, tasks: list[str], regions: list[str], settings: Record) -> Arrays:
+    if not settings["atlas"]:
+        return _described(values, tasks, regions, np.full((len(regions), 3), np.nan))
+    atlas, grid = load_atlas(settings["atlas"]), mni_grid(3)
+    numbers = np.zeros(len(atlas.names) + 1, int)
+    for number, name in enumerate(regions, 1):
+        if (at := atlas.find(name)) is not None:
+            numbers[at] = number
+    layout = _layout(numbers[atlas.regions_at(grid.positions())], grid)
+    return _described(values, tasks, regions, atlas.centres(regions)) | layout
+
+
+def _require_unfiltered(runs: list[Run]) -> None:
+    shares = {
+        run.id: share
+        for run in runs
+        if (share := run.quality.get("high_frequency_share")) is not None and share < FILTERED_BELOW
+    }
+    if shares:
+        raise StudyError(
+            f"fALFF needs unfiltered data, but that of {listing(shares, 3)} is already "
+            f"band-passed: at most {max(shares.values()):.1%} of its power lies above "
+            f"{HIGH_FREQUENCY} Hz. Give unfiltered data, or use connectivity methods."
+        )
+
+
+def region_falff(runs: list[Run], settings: Record, cohort: Path) -> Arrays:
+    _require_unfiltered(runs)
+    bands = {band["name"]: (band["low"], band["high"]) for band in settings["bands"]}
+
+    def falff(run: Run) -> Array:
+        with about(f"subject {run.id}"):
+            measure = Falff(len(run.series), run.tr, list(bands.values()), settings["ceiling"])
+        return measure(detrend(run.series))
+
+    people, regions = by_person(runs), runs[0].regions
+    values = np.array([np.mean([falff(run) for run in own], axis=0) for own in people.values()])
+    rows = (
+        {"id": id_, "band": band} | dict(zip(regions, row.tolist()))
+        for id_, own in zip(people, values)
+        for band, row in zip(bands, own)
+    )
+    write_tsv(cohort / "features" / "falff.tsv", rows)
+    return _by_region(values, list(bands), regions, settings)
+
+
+def patch_falff(runs: list[Run], settings: Record, cohort: Path) -> Arrays:
+    """Patch means, with the sums of squares and voxel counts that let any fold screen them."""
+    _require_unfiltered(runs)
+    bands = [band["name"] for band in settings["bands"]]
+    patches = PatchGrid([cohort / run.stem for run in runs])
+    means, squares = np.array(
+        [
+            patches.moments([cohort / run.stem for run in own], bands)
+            for own in by_person(runs).values()
+        ]
+    ).transpose(1, 0, 2, 3)
+    names = patches.region_names(load_atlas(settings["atlas"]))
+    features = _described(means, bands, names, patches.centres())
+    return (
+        features
+        | {"squares": squares, "counts": patches.counts}
+        | _layout(patches.numbers, patches.grid)
+    )
+
+
+def views(runs: list[Run], settings: Record, cohort: Path) -> Arrays:
+    return _by_region(
+        np.array([run.series for run in runs]), settings["views"], runs[0].regions, settings
+    )

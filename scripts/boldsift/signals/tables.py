@@ -1,0 +1,95 @@
+"""Read the `tables` source. Each person becomes one run, whose series is (views, regions)."""
+
+import hashlib
+import re
+from pathlib import Path
+
+import numpy as np
+
+from boldsift.arrays import Array
+from boldsift.errors import StudyError, about, listing
+from boldsift.signals.runs import Run, checksum
+from boldsift.storage import Record
+from boldsift.study.tabular import Table, canonical, read_table
+
+COVARIATE = re.compile(r"(age|sex|gender|site|group|diagnosis|dx|label|class|id|unnamed: \d+)")
+# A diagnosis can hide under any name, and no brain measure takes so few values.
+MOST_CODES = 4
+
+
+def _why_no_feature(table: Table, title: str, view: Record) -> str:
+    name = canonical(title)
+    if name in map(canonical, view["roles"]):
+        return "an id, group, covariate or score"
+    if name in map(canonical, view["drop"]):
+        return "listed in drop"
+    if view["columns"] is not None:
+        return "" if name in map(canonical, view["columns"]) else "not listed in columns"
+    if COVARIATE.fullmatch(name) or name in map(canonical, view["shared"]):
+        return "describes the person"
+    values = set(table.column(title)) - {""}
+    if 2 * sum(bool(re.match(r"[-+]?[.,]?\d", value)) for value in values) <= len(values):
+        return "holds no numbers"
+    if len(values) <= MOST_CODES < len(table.rows) // 2:
+        return f"only {len(values)} different values, like a code"
+    return ""
+
+
+def region_names(titles: list[str]) -> list[str]:
+    """The titles less the words that they all start or end with: lh_insula_area is insula."""
+    words = [re.split(r"([_.\s-])", title) for title in titles]
+    for end in (0, -1):
+        while min(map(len, words)) > 1 and len({each[end] for each in words}) == 1:
+            for each in words:
+                each.pop(end)
+    return ["".join(each) for each in words]
+
+
+def _read_view(view: Record, ids: list[str], unused: dict[str, str]) -> dict[str, Array]:
+    table = read_table(view["file"], view["key"])
+    titles = []
+    for title in filter(None, table.header):
+        if reason := _why_no_feature(table, title, view):
+            unused[f"{view['name']}: {title}"] = reason
+        else:
+            titles.append(title)
+    if len(titles) < 2:
+        raise StudyError(f"{table.path} has fewer than two columns of measures. Set 'columns'.")
+    own = table.only(view["rows"][id_] for id_ in ids)
+    return {name: np.array(own.numbers(title)) for name, title in zip(region_names(titles), titles)}
+
+
+def read_tables(settings: Record) -> list[Run]:
+    ids, unused, views = settings["ids"], dict[str, str](), {}
+    for view in settings["views"]:
+        with about(f"view {view['name']}"):
+            views[view["name"]] = _read_view(view, ids, unused)
+    keyed = [{canonical(name): values for name, values in view.items()} for view in views.values()]
+    first = next(iter(views.values()))
+    regions = [name for name in first if all(canonical(name) in view for view in keyed)]
+    if len(regions) < 2:
+        examples = "; ".join(f"{name} has {listing(view, 2)}" for name, view in views.items())
+        raise StudyError(f"the views share no regions ({examples}). Make each its own cohort.")
+    for view, columns in views.items():
+        lone = [name for name in columns if not all(canonical(name) in other for other in keyed)]
+        unused |= {f"{view}: {name}": "not in every view" for name in lone}
+
+    values = np.array([[view[canonical(name)] for name in regions] for view in keyed])
+    values[:, np.isnan(values).any(0)] = np.nan
+    checksums = {view["file"]: checksum(Path(view["file"])) for view in settings["views"]}
+    runs = [
+        Run(
+            id_,
+            "",
+            0,
+            checksums,
+            {},
+            "",
+            hashlib.sha256(own.tobytes()).hexdigest(),
+            regions,
+            series=own,
+        )
+        for id_, own in zip(ids, values.transpose(2, 0, 1))
+    ]
+    runs[0].unused = unused
+    return runs

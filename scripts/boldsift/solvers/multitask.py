@@ -1,0 +1,320 @@
+"""Least squares over several tasks, with a sparsity penalty and a fusion penalty.
+
+    sum_m |y - X_m w_m|^2 / 2  +  fusion * sum_{p<q} |w_p - w_q|_2  +  sparsity * |W|
+
+|W| is the sum of absolute values or, if `grouped`, the sum of each feature's norm over the tasks.
+
+Douglas-Rachford splitting alternates between the loss, whose proximal step is diagonal after one
+SVD per task, and the penalties, whose step is one warm-started sweep over their dual variables.
+Every problem starts from zero, so its answer never depends on which others are solved with it.
+It stops on a duality gap.
+"""
+
+import numpy as np
+from numba import njit
+
+from boldsift.arrays import Array
+from boldsift.solvers.solution import Solution
+
+GAP = 9e-5  # relative; leaves room under 1e-4 for rounding
+RELAXATION = 1.8
+CHECK_EVERY = 10
+# Single precision is twice as fast and nearly always enough; what it cannot certify is redone.
+ATTEMPTS = ((np.float32, 8_000), (np.float64, 100_000))
+
+
+@njit(cache=True, fastmath=True)
+def _residuals(rows: Array, targets: Array, weights: Array, out: Array) -> None:
+    """targets - rows @ weights for each task. Rows come in fours, to reuse each loaded weight."""
+    for m in range(len(rows)):
+        w = weights[m]
+        for i in range(0, rows.shape[1], 4):
+            r0, r1, r2, r3 = rows[m, i], rows[m, i + 1], rows[m, i + 2], rows[m, i + 3]
+            a, b, c, d = targets[m, i], targets[m, i + 1], targets[m, i + 2], targets[m, i + 3]
+            for j in range(len(w)):
+                a -= r0[j] * w[j]
+                b -= r1[j] * w[j]
+                c -= r2[j] * w[j]
+                d -= r3[j] * w[j]
+            out[m, i], out[m, i + 1], out[m, i + 2], out[m, i + 3] = a, b, c, d
+
+
+@njit(cache=True, fastmath=True)
+def _pulls(rows: Array, residuals: Array, out: Array) -> None:
+    """residuals @ rows for each task. It runs backwards, to start on rows that are still cached."""
+    for m in range(len(rows) - 1, -1, -1):
+        pull, r = out[m], residuals[m]
+        for j in range(len(pull)):
+            pull[j] = 0
+        for i in range(rows.shape[1] - 4, -1, -4):
+            r0, r1, r2, r3 = rows[m, i], rows[m, i + 1], rows[m, i + 2], rows[m, i + 3]
+            a, b, c, d = r[i], r[i + 1], r[i + 2], r[i + 3]
+            for j in range(len(pull)):
+                pull[j] += a * r0[j] + b * r1[j] + c * r2[j] + d * r3[j]
+
+
+@njit(cache=True, fastmath=True)
+def _squared_distance(first: Array, second: Array) -> float:
+    total = first.dtype.type(0)
+    for j in range(len(first)):
+        total += (first[j] - second[j]) ** 2
+    return total
+
+
+@njit(cache=True, fastmath=True)
+def _feature_norms(values: Array) -> Array:
+    norms = np.zeros(values.shape[1], values.dtype)
+    for row in values:
+        for j in range(len(row)):
+            norms[j] += row[j] * row[j]
+    for j in range(len(norms)):
+        norms[j] = np.sqrt(norms[j])
+    return norms
+
+
+@njit(cache=True, fastmath=True)
+def _sweep_fusion(free: Array, duals: Array, fusion: float, spread: Array, fused: Array) -> None:
+    """A projected gradient step on each pair's dual; `spread` is what they add to each task."""
+    real, tasks, pair = free.dtype.type, len(free), 0
+    step = real(1 / tasks)
+    for m in range(tasks):
+        spread[m].fill(0)
+    for p in range(tasks):
+        for q in range(p + 1, tasks):
+            dual, first, second, size = duals[pair], free[p], free[q], real(0)
+            for j in range(len(dual)):
+                dual[j] += step * (first[j] - second[j])
+                size += dual[j] * dual[j]
+            fused[p, q] = size < fusion * fusion
+            shrink = real(1 if fused[p, q] else fusion / np.sqrt(size))
+            first, second = spread[p], spread[q]
+            for j in range(len(dual)):
+                dual[j] *= shrink
+                first[j] += dual[j]
+                second[j] -= dual[j]
+            pair += 1
+
+
+@njit(cache=True, fastmath=True)
+def _shrink(values: Array, sparsity: float, grouped: bool) -> None:
+    """The sparsity penalty's proximal step, in place."""
+    limit, zero = values.dtype.type(sparsity), values.dtype.type(0)
+    if grouped:
+        norms = _feature_norms(values)
+        for row in values:
+            for j in range(len(row)):
+                row[j] *= max(norms[j] - limit, zero) / max(norms[j], limit)
+    else:
+        flat = values.reshape(-1)
+        for j in range(len(flat)):
+            flat[j] -= min(max(flat[j], -limit), limit)
+
+
+@njit(cache=True, fastmath=True)
+def _merge(free: Array, rho: float, fused: Array, weights: Array) -> None:
+    """The weights, made exactly equal across tasks whose fusion dual is not at its bound."""
+    cluster = np.arange(len(free))
+    for p in range(len(free)):
+        for q in range(p + 1, len(free)):
+            if fused[p, q]:
+                cluster[q] = cluster[p]
+    for m in range(len(free)):
+        members = 0
+        weights[m].fill(0)
+        for other in range(len(free)):
+            if cluster[other] == cluster[m]:
+                members += 1
+                for j in range(free.shape[1]):
+                    weights[m, j] += free[other, j]
+        share = free.dtype.type(1 / (rho * members))
+        for j in range(free.shape[1]):
+            weights[m, j] *= share
+
+
+@njit(cache=True, fastmath=True)
+def _penalty(weights: Array, fusion: float, sparsity: float, grouped: bool) -> float:
+    sizes, total = _feature_norms(weights) if grouped else weights.reshape(-1), 0.0
+    for j in range(len(sizes)):
+        total += sparsity * abs(sizes[j])
+    for p in range(len(weights)):
+        for q in range(p + 1, len(weights)):
+            total += fusion * np.sqrt(_squared_distance(weights[p], weights[q]))
+    return total
+
+
+@njit(cache=True, fastmath=True)
+def _largest(values: Array) -> float:
+    largest = values.dtype.type(0)
+    for j in range(len(values)):
+        largest = max(largest, abs(values[j]))
+    return largest
+
+
+@njit(cache=True, fastmath=True)
+def _feasible_share(
+    rest: Array, duals: Array, fusion: float, sparsity: float, grouped: bool
+) -> float:
+    """How far a residual must be scaled down to be dual feasible.
+
+    `rest` is its pull less the fusion duals' part, and must lie within the sparsity bound. An
+    excess can also be handed to the fusion duals, all but its mean over the tasks.
+    """
+    tasks, real = len(rest), rest.dtype.type
+    largest = _largest(_feature_norms(rest) if grouped else rest.reshape(-1))
+    plain = 1.0 if largest <= sparsity else sparsity / largest
+    if fusion == 0:
+        return plain
+    excess, mean = rest.copy(), np.zeros(rest.shape[1], rest.dtype)
+    _shrink(excess, sparsity, False)
+    step = real(1 / tasks)
+    for m in range(tasks):
+        for j in range(len(mean)):
+            mean[j] += step * excess[m, j]
+    # Without a sparsity penalty the caller has already made that mean zero.
+    handed, pair = sparsity / (sparsity + _largest(mean)) if sparsity else 1.0, 0
+    for p in range(tasks):
+        for q in range(p + 1, tasks):
+            size = real(0)
+            for j in range(len(mean)):
+                size += (duals[pair, j] + step * (excess[p, j] - excess[q, j])) ** 2
+            handed = min(handed, fusion / max(np.sqrt(size), fusion))
+            pair += 1
+    return max(plain, handed)
+
+
+@njit(cache=True, fastmath=True)
+def _solve_one(
+    rows: Array,
+    targets: Array,
+    squares: Array,
+    span: Array,
+    fusion: float,
+    sparsity: float,
+    grouped: bool,
+    rho: float,
+    budget: int,
+) -> tuple[Array, int, bool]:
+    """`free` is rho times the weights, and `state` is that plus the penalties' duals."""
+    tasks, _, count = rows.shape
+    real, lowest = rows.dtype.type, 1e-4 * rho
+    space = np.zeros((8, tasks, count), rows.dtype)
+    state, free, spread, pull = space[0], space[1], space[2], space[3]
+    weights, work = space[4], space[5]
+    t, z, f, g, v = state.ravel(), free.ravel(), spread.ravel(), pull.ravel(), work.ravel()
+    last_weights, last_duals = space[6].ravel(), space[7].ravel()
+    duals = np.zeros((tasks * (tasks - 1) // 2, count), rows.dtype)
+    fused = np.zeros((tasks, tasks), np.bool_)
+    residuals, errors = np.zeros_like(targets), np.zeros_like(targets)
+    r, e, y, s = residuals.ravel(), errors.ravel(), targets.ravel(), squares.ravel()
+    relaxation, next_tuning = real(RELAXATION), CHECK_EVERY
+
+    for step in range(1, budget + 1):
+        inverse = real(1 / rho)
+        for j in range(len(v)):
+            v[j] = (z[j] + z[j] - t[j]) * inverse
+        _residuals(rows, targets, work, residuals)
+        for i in range(len(r)):
+            r[i] /= 1 + s[i] * inverse
+        _pulls(rows, residuals, pull)
+        for j in range(len(v)):
+            change = relaxation * (g[j] + z[j] - t[j])
+            t[j] += change
+            z[j] += change
+        if fusion:
+            _sweep_fusion(free, duals, fusion, spread, fused)
+        for j in range(len(v)):
+            z[j] = t[j] - f[j]
+        _shrink(free, sparsity, grouped)
+        if step % CHECK_EVERY:
+            continue
+
+        _merge(free, rho, fused, weights)
+        _residuals(rows, targets, weights, errors)
+        if sparsity == 0:
+            for direction in span:
+                overlap = real(0)
+                for i in range(len(r)):
+                    overlap += direction[i] * r[i]
+                for i in range(len(r)):
+                    r[i] -= overlap * direction[i]
+            _pulls(rows, residuals, pull)
+        for j in range(len(v)):
+            v[j] = g[j] - f[j]
+        share = _feasible_share(work, duals, fusion, sparsity, grouped)
+        primal, dual, scale = _penalty(weights, fusion, sparsity, grouped), 0.0, 0.0
+        for i in range(len(r)):
+            primal += e[i] * e[i] / 2
+            dual += share * r[i] * (y[i] - share * r[i] / 2)
+            scale += y[i] * y[i]
+        if primal - dual <= GAP * dual + 1e-14 * scale:
+            return weights, step, True
+
+        if step == next_tuning:
+            # Rho is best near the ratio of how far the duals and the weights have been moving.
+            next_tuning *= 2
+            weights_moved = duals_moved = 1e-60
+            for j in range(len(v)):
+                weights_moved += (z[j] * inverse - last_weights[j]) ** 2
+                duals_moved += (t[j] - z[j] - last_duals[j]) ** 2
+                last_weights[j], last_duals[j] = z[j] * inverse, t[j] - z[j]
+            ratio = np.sqrt(duals_moved / weights_moved) / rho
+            rho = max(lowest, rho * np.sqrt(min(max(ratio, 1 / 64), 64)))
+            for j in range(len(v)):
+                z[j] = rho * last_weights[j]
+                t[j] = z[j] + last_duals[j]
+    return weights, budget, False
+
+
+class Tasks:
+    """(tasks, subjects, features) data, rotated so that each task's rows are orthogonal."""
+
+    def __init__(self, X: Array, y: Array) -> None:
+        left, strengths, right = np.linalg.svd(X, full_matrices=False)
+        real = strengths > 1e-12 * strengths.max(initial=0)
+        padding = [(0, 0), (0, -strengths.shape[1] % 4)]
+        self.rows = np.pad((strengths * real)[..., None] * right, [*padding, (0, 0)])
+        self.targets = np.pad(y @ left * real, padding)
+        self.squares = np.pad(strengths**2, padding)
+        self.pull = y @ X
+        self.squared_norm = self.squares.sum() / max(1, X.shape[0] * X.shape[2])
+
+    def _shared_fit(self) -> tuple[Array, Array]:
+        """The least-norm weights common to all tasks, and the span of what such weights fit."""
+        stacked = self.rows.reshape(-1, self.rows.shape[2])
+        left, strengths, right = np.linalg.svd(stacked, full_matrices=False)
+        real = strengths > 1e-12 * strengths[0]
+        span = np.ascontiguousarray(left[:, real].T)
+        return (span @ self.targets.ravel() / strengths[real]) @ right[real], span
+
+    def solve(self, penalties: Array, grouped: bool = False) -> Solution:
+        """Penalties are (fusion, sparsity) pairs."""
+        tasks, _, count = self.rows.shape
+        weights = np.zeros((len(penalties), tasks, count))
+        steps = np.zeros(len(penalties), int)
+        sizes = np.linalg.norm(self.pull, axis=0) if grouped else np.abs(self.pull)
+        converged = penalties[:, 1] >= sizes.max(initial=0)
+        dense, span = ~converged & (penalties[:, 1] == 0), np.empty((0, self.targets.size))
+        if (unpenalised := dense & (penalties[:, 0] == 0)).any():
+            scaled = self.targets / np.where(self.squares > 0, self.squares, 1)
+            weights[unpenalised] = (scaled[:, None] @ self.rows)[:, 0]
+            converged |= unpenalised
+        if (dense := dense & ~unpenalised).any():
+            shared, span = self._shared_fit()
+            if np.allclose(self.rows @ shared, self.targets, 0, 1e-9 * np.abs(self.targets).max()):
+                weights[dense], converged[dense] = shared, True
+
+        for precision, budget in ATTEMPTS:
+            if converged.all():
+                break
+            data = [
+                part.astype(precision) for part in (self.rows, self.targets, self.squares, span)
+            ]
+            typical_weight = 0.1 * sizes.max() / self.squared_norm
+            for at in np.flatnonzero(~converged):
+                fusion, sparsity = penalties[at]
+                rho = (sparsity or fusion / np.sqrt(count)) / typical_weight
+                weights[at], taken, converged[at] = _solve_one(
+                    *data, fusion, sparsity, grouped, rho, budget
+                )
+                steps[at] += taken
+        return Solution(weights, steps, converged)
