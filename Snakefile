@@ -4,7 +4,7 @@
 #   <output>/cohorts/<cohort>/
 #       sub-<id>/                                     fALFF maps and region series   extract.smk
 #       subjects.tsv, regions.tsv                     who and what is used           cohort.smk
-#       features/                                     what the methods read          features.smk
+#       features/, networks/                          what the methods read          features.smk
 #   <output>/analyses/<analysis>/<a>_vs_<b>/
 #       <method>/                                     tuning, selections, votes      evaluate.smk
 #       predictions.tsv, metrics.tsv                                                 evaluate.smk
@@ -14,6 +14,9 @@
 if not workflow.overwrite_configfiles and "cohorts" not in config:
 
     configfile: str(workflow.current_basedir.join("config.yaml"))
+
+
+report: "rules/captions/workflow.rst"
 
 
 include: "rules/common.smk"
@@ -33,7 +36,7 @@ rule all:
 rule features:
     input:
         expand(rules.subjects.output, cohort=plan.cohorts),
-        for_each(rules.build_features.output, plan.features()),
+        for_each(FEATURES, plan.features()),
 
 
 rule evaluate:

@@ -33,11 +33,24 @@ analyses:
   connectivity:
     cohort: simulated
     contrasts: [[patient, control]]
-    methods: [edges-n2en, edges-svm, tangent-logistic] # the others are tested against the first
+    paper: n2en
     cv: {outer: 10, repeats: 1, inner: 5} # outer: loo, site or a number of folds
     settings:
       edges-n2en: {gamma1: [0.25, 1, 4], gamma2: 1} # a list is tuned in the inner loop
 
+  baseline:
+    cohort: simulated
+    contrasts: [[patient, control]]
+    methods: [edges-n2en, edges-svm, tangent-logistic] # the others are tested against the first
+
+  networks:
+    cohort: simulated
+    contrasts: [[patient, control], [sibling, control], [patient, sibling]]
+    paper: ssn
+    cv: {outer: 5, inner: 3}
+
 figures: # editing these redraws the figures and fits nothing
   formats: [png, pdf]
   dpi: 200
+  width: 7.2 # inches
+  top_n: 10

@@ -1,9 +1,7 @@
 """One scan to fALFF and band-passed region series, against nilearn. `--large` adds a 2 mm scan."""
 
-from harness import report, timed  # isort: skip
+from harness import in_new_process, peak_megabytes, report, timed  # isort: skip
 
-import multiprocessing
-import re
 import sys
 import tempfile
 import warnings
@@ -71,13 +69,7 @@ def with_nilearn(folder: Path) -> np.ndarray:
 
 def measure(work: Callable[[Path], np.ndarray], folder: Path, repeats: int) -> tuple[Any, ...]:
     seconds, falff = timed(lambda: work(folder), repeats)
-    peak = re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]
-    return seconds, int(peak) >> 10, falff
-
-
-def in_new_process(function: Callable[..., Any], *arguments: Any) -> Any:
-    with multiprocessing.get_context("spawn").Pool(1) as pool:
-        return pool.apply(function, arguments)
+    return seconds, peak_megabytes(), falff
 
 
 if __name__ == "__main__":

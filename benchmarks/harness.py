@@ -1,6 +1,8 @@
 """What every benchmark shares. Import it first: it sets the thread counts before NumPy loads."""
 
+import multiprocessing
 import os
+import re
 import sys
 import time
 from collections.abc import Callable
@@ -36,3 +38,13 @@ def abide_series(folder: str, pattern: str = "*") -> list[Any]:
     if not paths:
         sys.exit(f"This benchmark needs {DATA}/abide/{folder}: see examples/README.md.")
     return [np.loadtxt(path) for path in paths]
+
+
+def in_new_process(function: Callable[..., Any], *arguments: Any) -> Any:
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        return pool.apply(function, arguments)
+
+
+def peak_megabytes() -> int:
+    """Of this process, on Linux."""
+    return int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]) >> 10

@@ -5,7 +5,7 @@ output: results/hts_simulated
 cohorts:
   simulated:
     # One person in twenty moves too much, so a few more are simulated than are analysed.
-    simulate: {groups: {patient: 24, control: 24}, voxel_size: 3, volumes: 180}
+    simulate: {groups: {patient: 26, control: 25}, voxel_size: 3, volumes: 180}
     denoise: {confounds: [motion, white_matter, csf, global_signal]}
     exclude: {max_translation: 3, max_rotation: 1}
 

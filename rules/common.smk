@@ -14,7 +14,7 @@ if (ROOT / "scripts" / "boldsift").is_dir():
     os.environ.update(PYTHONPATH=os.pathsep.join(search))
 
 from boldsift.errors import StudyError
-from boldsift.study.methods import METHODS
+from boldsift.study import captions
 from boldsift.study.plan import Plan
 
 try:
@@ -27,6 +27,7 @@ if workflow.is_main_process:
         logger.warning(note)
 
 COHORT = plan.output / "cohorts" / "{cohort}"
+FEATURES = COHORT / "features" / "{band}{kind}.npz"
 ANALYSIS = plan.output / "analyses" / "{analysis}"
 CONTRAST = ANALYSIS / "{contrast}"
 METHOD = CONTRAST / "{method}"
@@ -36,7 +37,9 @@ LOGS = plan.output / "logs"
 wildcard_constraints:
     cohort="[^/]+",
     unit="[^/]+",
+    band="(band-[^/]+/)?",
     kind="[^/]+",
+    network="[^/]+",
     analysis="[^/]+",
     contrast="[^/]+_vs_[^/]+",
     method="[^/]+",
@@ -54,7 +57,7 @@ def stamp(step):
 
 
 def for_each(patterns, jobs):
-    return [path for wildcards in jobs for path in expand(patterns, **wildcards)]
+    return list(dict.fromkeys(path for wildcards in jobs for path in expand(patterns, **wildcards)))
 
 
 def source_files(wildcards):
@@ -74,20 +77,27 @@ def cohort_summary(wildcards):
     return expand(rules.cohort.output.summary, cohort=cohort)[0]
 
 
+def features_of(analysis, methods):
+    return for_each(FEATURES, [file for m in methods for file in plan.feature_files(analysis, m)])
+
+
 def method_features(wildcards):
-    cohort = plan.analyses[wildcards.analysis].config["cohort"]
-    kind = METHODS[wildcards.method].features
-    return expand(rules.build_features.output, cohort=cohort, kind=kind)[0]
+    return features_of(wildcards.analysis, [wildcards.method])
+
+
+def tuning_features(wildcards):
+    methods = plan.analyses[wildcards.analysis].tuned_together(wildcards.method)
+    return features_of(wildcards.analysis, methods)
 
 
 def all_blocks(pattern, inner=False):
     """The input that is every block of one stage of a method."""
 
     def paths(wildcards):
-        count = plan.analyses[wildcards.analysis].blocks(
-            wildcards.contrast, wildcards.method, inner
-        )
-        return expand(pattern, **{**wildcards, "block": range(count)})
+        analysis, method = plan.analyses[wildcards.analysis], wildcards.method
+        blocks = range(analysis.blocks(wildcards.contrast, method, inner))
+        holder = analysis.tuned_together(method)[0] if inner and blocks else method
+        return expand(pattern, **{**wildcards, "method": holder, "block": blocks})
 
     return paths
 
@@ -109,4 +119,17 @@ def all_contrasts(wildcards):
 def all_exhibits():
     own = for_each(rules.draw_figures.output + rules.draw_tables.output, plan.contrasts())
     spanning = rules.overview_figures.output + rules.overview_tables.output
-    return own + for_each(spanning, plan.papers())
+    return (
+        own + for_each(spanning, plan.papers()) + expand(rules.quality.output, cohort=plan.cohorts)
+    )
+
+
+def exhibits(folder, category, subcategory, endings=("png", "pdf")):
+    """A folder of figures or tables, each an item of `snakemake --report`."""
+    return report(
+        directory(folder),
+        patterns=[f"{{name}}.{ending}" for ending in endings],
+        caption="captions/exhibit.rst",
+        category=category,
+        subcategory=subcategory,
+    )

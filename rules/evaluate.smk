@@ -18,7 +18,7 @@ rule tune:
     """Score every candidate on a block of the distinct inner training sets."""
     input:
         stamp=stamp("tune"),
-        features=method_features,
+        features=tuning_features,
         folds=rules.folds.output.folds,
     output:
         tuning=METHOD / "tuning" / "block-{block}.npz",

@@ -4,10 +4,26 @@ rule build_features:
         stamp=stamp("build_features"),
         series=rules.cohort.output.series,
     output:
-        features=COHORT / "features" / "{kind}.npz",
+        features=FEATURES,
     log:
-        LOGS / "build_features/{cohort}/{kind}.log",
+        LOGS / "build_features/{cohort}/{band}{kind}.log",
     conda:
         "../envs/environment.yaml"
     script:
         "../scripts/steps/build_features.py"
+
+
+rule networks:
+    """Fit a whole cohort's networks for one pair of penalties. No label is read."""
+    input:
+        stamp=stamp("networks"),
+        correlations=COHORT / "features" / "{band}correlations.npz",
+    output:
+        networks=COHORT / "networks" / "{band}{network}.npz",
+        features=COHORT / "features" / "{band}clustering" / "{network}.npz",
+    log:
+        LOGS / "networks/{cohort}/{band}{network}.log",
+    conda:
+        "../envs/environment.yaml"
+    script:
+        "../scripts/steps/networks.py"

@@ -6,11 +6,13 @@ rule draw_figures:
         methods=all_methods(rules.gather.output),
         sweeps=all_sweeps,
     output:
-        folder=directory(CONTRAST / "figures"),
+        folder=exhibits(CONTRAST / "figures", "{analysis}", "{contrast}"),
     log:
         LOGS / "draw_figures/{analysis}/{contrast}.log",
     conda:
         "../envs/environment.yaml"
+    params:
+        caption=lambda wildcards: captions.caption,
     script:
         "../scripts/steps/draw_figures.py"
 
@@ -22,11 +24,13 @@ rule draw_tables:
         results=rules.metrics.output,
         methods=all_methods(rules.gather.output),
     output:
-        folder=directory(CONTRAST / "tables"),
+        folder=exhibits(CONTRAST / "tables", "{analysis}", "{contrast}", ["tsv"]),
     log:
         LOGS / "draw_tables/{analysis}/{contrast}.log",
     conda:
         "../envs/environment.yaml"
+    params:
+        caption=lambda wildcards: captions.caption,
     script:
         "../scripts/steps/draw_tables.py"
 
@@ -37,11 +41,13 @@ rule overview_figures:
         stamp=stamp("draw_figures"),
         results=all_contrasts,
     output:
-        folder=directory(ANALYSIS / "figures"),
+        folder=exhibits(ANALYSIS / "figures", "{analysis}", "Overview"),
     log:
         LOGS / "overview_figures/{analysis}.log",
     conda:
         "../envs/environment.yaml"
+    params:
+        caption=lambda wildcards: captions.caption,
     script:
         "../scripts/steps/draw_figures.py"
 
@@ -52,13 +58,33 @@ rule overview_tables:
         stamp=stamp("draw_tables"),
         results=all_contrasts,
     output:
-        folder=directory(ANALYSIS / "tables"),
+        folder=exhibits(ANALYSIS / "tables", "{analysis}", "Overview", ["tsv"]),
     log:
         LOGS / "overview_tables/{analysis}.log",
     conda:
         "../envs/environment.yaml"
+    params:
+        caption=lambda wildcards: captions.caption,
     script:
         "../scripts/steps/draw_tables.py"
+
+
+rule quality:
+    """Draw a cohort's motion, coverage, alignment and spectra."""
+    input:
+        stamp=stamp("quality"),
+        subjects=rules.subjects.output,
+        series=rules.cohort.output.series,
+    output:
+        folder=exhibits(COHORT / "figures", "Quality", "{cohort}"),
+    log:
+        LOGS / "quality/{cohort}.log",
+    conda:
+        "../envs/environment.yaml"
+    params:
+        caption=lambda wildcards: captions.caption,
+    script:
+        "../scripts/steps/quality.py"
 
 
 rule page:

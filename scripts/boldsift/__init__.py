@@ -6,7 +6,13 @@ from typing import Any
 __version__ = "0.1.0"
 
 # Imported on first use: scikit-learn takes a second to load, which no job should pay.
-_ESTIMATORS = {"HTSClassifier": "hts"}
+_ESTIMATORS = {
+    "HTSClassifier": "hts",
+    "N2ENSelector": "n2en",
+    "KernelDiscriminantClassifier": "n2en",
+    "SparseNetworks": "ssn",
+    "StackedSparseAutoencoder": "ssn",
+}
 __all__ = list(_ESTIMATORS)
 
 

@@ -11,4 +11,5 @@ if TYPE_CHECKING:
 
 with job(snakemake) as settings:
     loop = load_loop(settings, snakemake.input.features, snakemake.input.folds)
-    write_groups(snakemake.output.selections, loop.select(map(read_arrays, snakemake.input.tuning)))
+    tuning = [read_arrays(path, settings["method"] + "/") for path in snakemake.input.tuning]
+    write_groups(snakemake.output.selections, loop.select(tuning))

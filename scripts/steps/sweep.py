@@ -13,6 +13,6 @@ if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
 with job(snakemake) as settings:
-    method = load(settings["implementation"])(read_arrays(snakemake.input.features))
+    method = load(settings["implementation"])(read_arrays(snakemake.input.features[0]))
     folds = sweep_folds(included_ids(snakemake.input.summary), settings)
     write_tsv(snakemake.output.table, sweep(method, folds, candidates(settings["grid"])))

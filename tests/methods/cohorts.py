@@ -1,12 +1,16 @@
 """Small features of every kind, so that listing a method is enough to test it."""
 
+from functools import cache
+
 import numpy as np
 
 from boldsift.evaluation.nested import Loop, candidates
 from boldsift.methods.base import load
+from boldsift.methods.networks import cohort_networks
 from boldsift.signals.runs import Run
 from boldsift.study.analysis import method_grid
 from boldsift.study.methods import METHODS, builder
+from boldsift.study.network_names import network_name
 from builders import region_series
 
 
@@ -19,15 +23,30 @@ def features_of(method, series, tr=2):
         return {"values": voxels.mean(2)} | (screen if kind == "falff" else {})
     runs = [Run(str(at), "", tr, {}, regions=names, series=own) for at, own in enumerate(series)]
     build = load(builder(kind, "read_series"))
-    return build(runs, {"bandpass": [0.01, 0.08]}, None) | {"regions": np.array(names)}
+    features = build(runs, {"bandpass": [0.01, 0.08]}, None) | {"regions": np.array(names)}
+    if kind != "networks":
+        return features
+    networks = {}
+    for own in candidates(method_grid(method, {})):
+        setting = {"group": None, "smooth": 0, "newcomers": []} | own
+        if (name := network_name(own)) not in networks:
+            networks[name] = cohort_networks(features | {"ids": np.arange(len(runs))}, setting)[1]
+    return {f"{name}/{key}": own[key] for name, own in networks.items() for key in own}
 
 
+@cache
 def small_features(method, count, changed=None):
     """Even rows are patients. The person in row `changed` gets other data."""
     seeds = [1000 if row == changed else row for row in range(count)]
-    return features_of(method, [region_series(seed, seed % 2 == 0) for seed in seeds])
+    features = features_of(method, [region_series(seed, seed % 2 == 0) for seed in seeds])
+    if changed is not None and METHODS[method].features == "networks":
+        # The joint fit is a cohort-wide step, so everyone else keeps their networks.
+        for key, before in small_features(method, count).items():
+            if key.endswith("/clustering"):
+                features[key] = np.where(np.c_[seeds] == 1000, features[key], before)
+    return features
 
 
-def loop_for(method, features, folds, chosen=None, **blocks):
-    settings = candidates(method_grid(method, chosen or {}))
-    return Loop(load(METHODS[method].implementation)(features), folds, settings, **blocks)
+def loop_for(method, features, folds, chosen=None):
+    entry, settings = METHODS[method], candidates(method_grid(method, chosen or {}))
+    return Loop(load(entry.implementation)(features), folds, settings, greedy=entry.greedy)

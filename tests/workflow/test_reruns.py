@@ -18,7 +18,9 @@ def fitting(*methods):
     }
 
 
-BELOW_EXTRACTION = {"cohort", "subjects", "build_features", "folds"} | fitting(*METHODS) | SUMMARIES
+BELOW_EXTRACTION = (
+    {"cohort", "subjects", "quality", "build_features", "folds"} | fitting(*METHODS) | SUMMARIES
+)
 CONFIG = {
     "output": "out",
     "cohorts": {"c": {"participants": "people.tsv", "fmriprep": "scans"}},
@@ -93,7 +95,7 @@ def test_nothing_reruns_for_new_file_times_comments_or_row_order(study):
 
 def test_a_figure_setting_only_redraws(study):
     study.config["figures"]["dpi"] = 70
-    assert study.pending() == {"draw_figures", "page"}
+    assert study.pending() == {"draw_figures", "quality", "page"}
     study.config["figures"]["dpi"] = 60
     assert study.pending() == set()
 
@@ -121,6 +123,13 @@ def test_a_removed_subject_reads_no_scan(study):
 def test_a_new_filter_reads_no_scan(study):
     study.config["cohorts"]["c"]["denoise"] = {"bandpass": [0.01, 0.1]}
     assert study.pending() == {"build_features"} | fitting(*METHODS) | SUMMARIES
+
+
+def test_a_second_analysis_with_its_own_filter_reads_no_scan_and_refits_nothing_else(study):
+    study.config["analyses"]["b"] = study.config["analyses"]["a"] | {"bandpass": [0.01, 0.2]}
+    planned = jobs(study.run("--dry-run"))
+    assert set(planned) == {"build_features", "folds"} | fitting(*METHODS) | SUMMARIES
+    assert set(planned.values()) == {1}
 
 
 def test_an_edited_solver_reruns_the_methods_that_use_it(study):

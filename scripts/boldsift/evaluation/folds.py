@@ -25,6 +25,7 @@ class Folds:
     positive: Array
     groups: Array  # the positive class's name, then the other's
     repeat: Array  # per outer fold
+    site: Array  # per outer fold: the site that it holds out, or ""
     inner: Array  # (outer folds, people): a person's inner fold, or HELD_OUT
     pool_outer: Array  # leave-one-out has no AUC within a fold
     pool_inner: Array
@@ -146,7 +147,7 @@ def make_folds(included: list[str], settings: Record) -> Folds:
     ]
     families = _families(people)
     _require_enough(families, "outer", settings)
-    repeats, inner = [], []
+    repeats, sites, inner = [], [], []
     for repeat in range(settings["repeats"]):
         outer = _split(families, settings["outer"], f"{settings['seed']} {repeat}")
         for fold, held_out in enumerate(outer):
@@ -158,6 +159,7 @@ def make_folds(included: list[str], settings: Record) -> Folds:
             for number, members in enumerate(_split(training, settings["inner"], salt)):
                 assignment[[person["place"] for family in members for person in family]] = number
             repeats.append(repeat)
+            sites.append(held_out[0][0]["site"] if settings["outer"] == "site" else "")
             inner.append(assignment)
     return Folds(
         ids=np.array([person["id"] for person in people]),
@@ -165,6 +167,7 @@ def make_folds(included: list[str], settings: Record) -> Folds:
         positive=np.array([person["positive"] for person in people]),
         groups=np.array(settings["groups"]),
         repeat=np.array(repeats),
+        site=np.array(sites),
         inner=np.array(inner),
         pool_outer=np.array(settings["outer"] == "loo"),
         pool_inner=np.array(settings["inner"] == "loo"),

@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
@@ -24,11 +25,11 @@ def candidates(grid: Grid) -> list[Record]:
 
 def training_sets(folds: Folds) -> list[list[tuple[int, int]]]:
     """The (outer, inner) folds that share each distinct training set."""
-    sets: dict[bytes, list[tuple[int, int]]] = {}
+    sets: dict[tuple[str, bytes], list[tuple[int, int]]] = {}
     for outer, assignment in enumerate(folds.inner):
         for inner in range(assignment.max() + 1):
             absent = np.flatnonzero((assignment == HELD_OUT) | (assignment == inner))
-            sets.setdefault(absent.tobytes(), []).append((outer, inner))
+            sets.setdefault((folds.site[outer], absent.tobytes()), []).append((outer, inner))
     return list(sets.values())
 
 
@@ -39,51 +40,78 @@ class Loop:
     settings: list[Record]
     block: int = 0
     blocks: int = 1
+    greedy: bool = False
+
+    def _method(self, fold: int) -> Method:
+        return self.method.holding_out(str(self.folds.site[fold]))
 
     def _fitting(self, people: Array) -> tuple[Array, Array]:
         """All that a method is told of people: their rows and their own labels."""
         return self.folds.rows[people], self.folds.positive[people]
 
-    def tune(self) -> Arrays:
-        """Every candidate's inner prediction for (outer fold, person) pairs."""
-        pairs, scores, predictions = [], [], []
-        for uses in training_sets(self.folds)[self.block :: self.blocks]:
-            assignment, inner = self.folds.inner[uses[0][0]], uses[0][1]
-            training = np.flatnonzero((assignment != HELD_OUT) & (assignment != inner))
-            asked = [
-                (o, person) for o, i in uses for person in np.flatnonzero(self.folds.inner[o] == i)
-            ]
-            held_out = self.folds.rows[[person for _, person in asked]]
-            score, predicted = tally(
-                self.method.trial(*self._fitting(training), held_out, self.settings)
-            )
-            pairs += asked
-            scores.append(score)
-            predictions.append(predicted)
-        if not pairs:
-            return {}
-        return {
-            "pairs": np.array(pairs),
-            "score": np.hstack(scores),
-            "predicted": np.hstack(predictions),
+    def _trial(self, uses: list[tuple[int, int]], asked: list[int]) -> Arrays:
+        """Some candidates' predictions from one training set, for (outer fold, person) pairs."""
+        outer, inner = uses[0]
+        training = np.flatnonzero(~np.isin(self.folds.inner[outer], (HELD_OUT, inner)))
+        pairs = np.array(
+            [(o, p) for o, i in uses for p in np.flatnonzero(self.folds.inner[o] == i)]
+        )
+        votes = self._method(outer).trial(
+            *self._fitting(training),
+            self.folds.rows[pairs[:, 1]],
+            [self.settings[at] for at in asked],
+        )
+        score = np.full((len(self.settings), len(pairs)), np.nan)
+        predicted = np.zeros(score.shape, bool)
+        score[asked], predicted[asked] = tally(votes)
+        return {"pairs": pairs.T, "score": score, "predicted": predicted}
+
+    def _search(self, fold: int) -> list[Arrays]:
+        """From the middle of the grid, move along one parameter at a time."""
+        values = {
+            key: list(dict.fromkeys(own[key] for own in self.settings)) for key in self.settings[0]
         }
+        best = {key: own[len(own) // 2] for key, own in values.items()}
+        trials: list[Arrays] = []
+        tried: list[int] = []
+        for key in values:
+            line = [self.settings.index(best | {key: value}) for value in values[key]]
+            if len(line) > 1:
+                asked = [at for at in line if at not in tried]
+                inner = range(self.folds.inner[fold].max() + 1)
+                trials += [self._trial([(fold, number)], asked) for number in inner]
+                tried += asked
+                best = self.settings[self._choose(fold, trials)["candidate"]]
+        return trials
+
+    def tune(self) -> Arrays:
+        """Inner scores as (candidates, pairs); NaN where a greedy search did not ask."""
+        if self.greedy:
+            own = range(self.block, len(self.folds), self.blocks)
+            trials = [trial for fold in own for trial in self._search(fold)]
+        else:
+            sets = training_sets(self.folds)[self.block :: self.blocks]
+            trials = [self._trial(uses, list(range(len(self.settings)))) for uses in sets]
+        return (
+            {key: np.hstack([trial[key] for trial in trials]) for key in trials[0]}
+            if trials
+            else {}
+        )
 
     def _choose(self, fold: int, tuning: list[Arrays]) -> Arrays:
         """The best inner balanced accuracy, then AUC, then the strongest penalty."""
         if len(self.settings) == 1:
             return {"candidate": np.array(0)}
-        shape = len(self.settings), len(self.folds.ids)
-        score, predicted = np.zeros(shape), np.zeros(shape, bool)
+        score = np.full((len(self.settings), len(self.folds.ids)), np.nan)
+        predicted = score.copy()
         for block in filter(None, tuning):
-            own = block["pairs"][:, 0] == fold
-            people = block["pairs"][own, 1]
-            score[:, people], predicted[:, people] = (
-                block["score"][:, own],
-                block["predicted"][:, own],
-            )
+            own = np.flatnonzero(block["pairs"][0] == fold)
+            asked, places = np.nonzero(~np.isnan(block["score"][:, own]))
+            found, known = (asked, own[places]), (asked, block["pairs"][1, own[places]])
+            score[known], predicted[known] = block["score"][found], block["predicted"][found]
         people = self.folds.split(fold)[0]
         positive, inner = self.folds.positive[people], self.folds.inner[fold, people]
-        # Rounding lets equal fractions tie, in whatever order they were summed.
+        # Rounding lets equal fractions tie, in whatever order they were summed. NaN sorts last.
         accuracies = balanced_accuracy(predicted[:, people], positive).round(10)
         areas = auc(score[:, people], positive, inner, bool(self.folds.pool_inner)).round(10)
         best = np.lexsort((-areas, -accuracies))[0]
@@ -100,7 +128,7 @@ class Loop:
             choice = self._choose(fold, tuning)
             fitting = self._fitting(self.folds.split(fold)[0])
             setting = self.settings[choice["candidate"]]
-            selections[str(fold)] = self.method.select(*fitting, setting) | choice
+            selections[str(fold)] = self._method(fold).select(*fitting, setting) | choice
         return selections
 
     def train(self, selections: ByFold) -> ByFold:
@@ -109,8 +137,9 @@ class Loop:
         for fold, selection in selections.items():
             training, held_out = self.folds.split(int(fold))
             setting = self.settings[selection["candidate"]]
-            model = self.method.train(*self._fitting(training), setting, selection)
-            results[fold] = {"votes": self.method.vote(self.folds.rows[held_out], setting, model)}
+            method = self._method(int(fold))
+            model = method.train(*self._fitting(training), setting, selection)
+            results[fold] = {"votes": method.vote(self.folds.rows[held_out], setting, model)}
         return results
 
     def run(self) -> ByFold:
@@ -118,7 +147,14 @@ class Loop:
         return self.train(self.select([self.tune()] if len(self.settings) > 1 else []))
 
 
-def load_loop(settings: Record, features: str, folds: str) -> Loop:
-    method = load(settings["implementation"])(read_arrays(features))
-    grid = candidates(settings["grid"])
-    return Loop(method, Folds.load(folds), grid, settings["block"], settings["blocks"])
+def load_loop(settings: Record, feature_files: Iterable[str], folds: str) -> Loop:
+    """An array is known by its own name, and by its file's too for methods that read several."""
+    features = {
+        key: array
+        for path in feature_files
+        for name, array in read_arrays(path).items()
+        for key in (name, f"{Path(path).stem}/{name}")
+    }
+    split = settings["block"], settings["blocks"], settings["greedy"]
+    method = load(settings["implementation"])(features)
+    return Loop(method, Folds.load(folds), candidates(settings["grid"]), *split)

@@ -2,7 +2,7 @@
 
 import importlib
 from abc import ABC, abstractmethod
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -27,6 +27,10 @@ class Method(ABC):
 
     def __init__(self, features: Arrays) -> None:
         self.features = features
+
+    def holding_out(self, site: str) -> Self:
+        """The method as it must be while a whole site is held out. Most need no change."""
+        return self
 
     @abstractmethod
     def select(self, rows: Array, positive: Array, setting: Record) -> Arrays:

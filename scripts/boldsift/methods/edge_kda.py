@@ -23,14 +23,15 @@ class Ranking:
         """Edges in an order whose first k are the best k, for each of the counts."""
         return np.argpartition(-self.merit, np.array(counts) - 1)
 
+    def kept(self, sparsity: float) -> Array:
+        """The edges that remain, best first."""
+        count = kept_count(len(self.merit), sparsity)
+        edges = self.best([count])[:count]
+        return edges[np.argsort(-self.merit[edges], kind="stable")]
+
 
 def kept_count(edges: int, sparsity: float) -> int:
     return max(1, round(edges * (1 - sparsity)))
-
-
-def _distances(gram: Array) -> Array:
-    norms = np.diagonal(gram, axis1=-2, axis2=-1)
-    return kda.squared_distances(gram, norms, norms)
 
 
 class EdgeKDA(EdgeMethod):
@@ -41,9 +42,7 @@ class EdgeKDA(EdgeMethod):
     def select(self, rows: Array, positive: Array, setting: Record) -> Arrays:
         X = self.edges(setting["threshold"])[rows]
         (ranking,) = self.rank(X - X.mean(0), positive, [setting])
-        count = kept_count(X.shape[1], setting["sparsity"])
-        selected = ranking.best([count])[:count]
-        selected = selected[np.argsort(-ranking.merit[selected], kind="stable")]
+        selected = ranking.kept(setting["sparsity"])
         return {
             "selected": selected.astype(np.int32),
             "weights": ranking.weights[selected],
@@ -53,16 +52,11 @@ class EdgeKDA(EdgeMethod):
 
     def train(self, rows: Array, positive: Array, setting: Record, selection: Arrays) -> Arrays:
         people = self.edges(setting["threshold"])[np.ix_(rows, selection["selected"])]
-        model = kda.fit(_distances(people @ people.T), positive)
-        return model | {"selected": selection["selected"], "people": people}
+        return kda.fit_people(people, positive) | {"selected": selection["selected"]}
 
     def vote(self, rows: Array, setting: Record, model: Arrays) -> Array:
-        new, known = (
-            self.edges(setting["threshold"])[np.ix_(rows, model["selected"])],
-            model["people"],
-        )
-        distances = kda.squared_distances(new @ known.T, (new**2).sum(1), (known**2).sum(1))
-        return kda.decide(model, distances)[None]
+        new = self.edges(setting["threshold"])[np.ix_(rows, model["selected"])]
+        return kda.decide_people(model, new)[None]
 
     def trial(self, rows: Array, positive: Array, held_out: Array, settings: list[Record]) -> Array:
         """One ranking serves every sparsity, and each kernel extends that of the sparser set."""
@@ -79,7 +73,9 @@ class EdgeKDA(EdgeMethod):
             for family, ranking in zip(families, rankings):
                 counts = [kept_count(len(by_edge), settings[at]["sparsity"]) for at in family]
                 parts = (by_edge[part] for part in np.split(ranking.best(counts), counts)[:-1])
-                distances = _distances(np.cumsum([part.T @ part for part in parts], axis=0))
+                distances = kda.distances_within(
+                    np.cumsum([part.T @ part for part in parts], axis=0)
+                )
                 model = kda.fit(distances[:, :size, :size], positive)
                 votes[family, 0] = kda.decide(model, distances[:, size:, :size])
         return votes

@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from boldsift.report.results import Results
+from boldsift.report.results import Results, members
 from boldsift.report.tables import TableSet
 from boldsift.storage import Record
 from boldsift.study.tabular import canonical
@@ -18,13 +18,18 @@ def _mean_and_sd(values: list[float | None]) -> str:
     return f"{np.mean(known):.1f} ± {np.std(known, ddof=1):.1f}{count}"
 
 
-def demographics(contrasts: list[Results], tables: TableSet) -> None:
+def demographics(
+    contrasts: list[Results],
+    tables: TableSet,
+    name: str = "table1_demographics",
+    title: str = "Table 1. Demographics",
+) -> None:
     settings = contrasts[0].settings
-    groups = {id_: group for results in contrasts for id_, group in results.groups.items()}
+    everyone = np.array(sorted({id_ for results in contrasts for id_ in results.groups}))
     spelled = {canonical(code): code for code in sorted(settings["sex"].values()) if code}
     rows = []
-    for group in dict.fromkeys(g for each in contrasts for g in (each.positive, each.negative)):
-        ids = [id_ for id_ in groups if groups[id_] == group]
+    for group, places in members(contrasts, everyone).items():
+        ids = everyone[places]
         row: Record = {"Group": group, "Number": len(ids)}
         if settings["age"]:
             row["Age"] = _mean_and_sd([settings["age"][id_] for id_ in ids])
@@ -34,7 +39,7 @@ def demographics(contrasts: list[Results], tables: TableSet) -> None:
                 str(counts[c]) for c in spelled
             )
         rows.append(
-            row | {name: _mean_and_sd([own[i] for i in ids]) for name, own in settings["scores"]}
+            row | {score: _mean_and_sd([own[i] for i in ids]) for score, own in settings["scores"]}
         )
     caption = "The people who were analysed, as mean ± standard deviation."
-    tables.add("table1_demographics", "Table 1. Demographics", caption, rows)
+    tables.add(name, title, caption, rows)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import matplotlib
+from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
@@ -34,6 +35,19 @@ STYLE: Any = {
 }
 
 
+def legend_above(figure: Figure) -> None:
+    """One legend for the figure, from its first panel."""
+    handles, labels = figure.axes[0].get_legend_handles_labels()
+    figure.legend(
+        handles,
+        labels,
+        loc="outside upper center",
+        ncols=min(7, len(labels)),
+        handlelength=1.4,
+        columnspacing=1.4,
+    )
+
+
 class FigureSet:
     def __init__(self, folder: Path, settings: Record) -> None:
         matplotlib.rcParams.update(STYLE)
@@ -49,11 +63,22 @@ class FigureSet:
         lap = self.settings["styles"][method] // len(COLOURS) % len(DASHES)
         return {"color": self.colour(method), "linestyle": DASHES[lap]}
 
-    def new(self, height: float, width: float = PAGE_WIDTH) -> Figure:
-        return Figure(figsize=(width, height), layout="constrained")
+    def group_colour(self, order: int) -> str:
+        return [COLOURS[1], COLOURS[0], *COLOURS[2:]][order % len(COLOURS)]
 
-    def freeze(self, figure: Figure, colourbar: tuple[str, str, float, float]) -> None:
-        """Add a (label, colour map, low, high) bar and settle the layout, before nilearn draws."""
+    def new(self, height: float, width: float = PAGE_WIDTH) -> Figure:
+        """Sizes are in inches on a page of PAGE_WIDTH. Text keeps its size on any other."""
+        zoom = self.settings["width"] / PAGE_WIDTH
+        return Figure(figsize=(zoom * width, zoom * height), layout="constrained")
+
+    def brain_panels(
+        self, figure: Figure, titles: list[str], colourbar: tuple[str, str, float, float]
+    ) -> list[Axes]:
+        """A row per title and a (label, colour map, low, high) bar, laid out ready for nilearn."""
+        panels = list(figure.subplots(len(titles), squeeze=False)[:, 0])
+        for axes, title in zip(panels, titles):
+            axes.set_title(title, loc="left")
+            axes.axis("off")
         label, colours, low, high = colourbar
         scale = ScalarMappable(Normalize(low, high), colours)
         figure.colorbar(
@@ -66,6 +91,7 @@ class FigureSet:
         self._mark(figure)
         figure.draw_without_rendering()
         figure.set_layout_engine("none")
+        return panels
 
     def _mark(self, figure: Figure) -> None:
         if self.settings["simulated"]:
@@ -79,10 +105,17 @@ class FigureSet:
         entry.update(name=name, title=title, files=[f.replace(old, name) for f in entry["files"]])
 
     def add(
-        self, name: str, title: str, caption: str, figure: Figure, extra_files: Sequence[str] = ()
+        self,
+        name: str,
+        title: str,
+        caption: str,
+        figure: Figure,
+        extra_files: Sequence[str] = (),
+        shows_data: bool = True,
     ) -> None:
-        self._mark(figure)
-        caption = ("Simulated data. " if self.settings["simulated"] else "") + caption
+        if shows_data and self.settings["simulated"]:
+            self._mark(figure)
+            caption = "Simulated data. " + caption
         formats, png = self.settings["formats"], self.folder / f"{name}.png"
         for ending in dict.fromkeys(["png", *formats]):
             figure.savefig(png.with_suffix(f".{ending}"), dpi=self.settings["dpi"])
@@ -95,7 +128,7 @@ class FigureSet:
         self.index.append(
             {"name": name, "title": title, "caption": caption}
             | {"files": [f"{name}.{ending}" for ending in formats] + [*extra_files]}
-            | {"width": figure.get_figwidth()}
+            | {"width": figure.get_figwidth() * PAGE_WIDTH / self.settings["width"]}
         )
 
     def close(self) -> None:

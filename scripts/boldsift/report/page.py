@@ -3,12 +3,15 @@
 import base64
 import re
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import quote
 
 import jinja2
 
 from boldsift import __version__
+from boldsift.report import brain_view
+from boldsift.report.methods_text import describe
 from boldsift.report.results import Results, with_interval
 from boldsift.storage import Record, read_json, read_tsv
 
@@ -28,9 +31,11 @@ def _paper_order(exhibit: Record) -> tuple[bool, int]:
     return bool(number), int(number[1]) if number else 0
 
 
-def _exhibits(output: Path, folder: Path) -> list[Record]:
+def _exhibits(
+    output: Path, folder: Path, kinds: Sequence[str] = ("tables", "figures")
+) -> list[Record]:
     exhibits = []
-    for kind in ("tables", "figures"):
+    for kind in kinds:
         for exhibit in read_json(folder / kind / ".index.json"):
             link = (folder / kind).relative_to(output).as_posix()
             exhibit["links"] = {
@@ -59,14 +64,23 @@ def _contrast(output: Path, results: Results) -> Record:
         "worse": [results.labels[m] for m in beaten if others[m]["accuracy"] < row["accuracy"]],
         "better": [results.labels[m] for m in beaten if others[m]["accuracy"] > row["accuracy"]],
         "exhibits": _exhibits(output, results.folder),
+        "view": brain_view.view_of(results),
+        "best": max(others, key=lambda name: others[name]["auc"], default=None),
     }
 
 
-def _analysis(output: Path, settings: Record) -> Record:
-    folder = output / "analyses" / settings["analysis"]
+def _analysis(output: Path, settings: Record, study: Record) -> Record:
+    folder, contrasts = (
+        output / "analyses" / settings["analysis"],
+        Results.of_analysis(output, settings),
+    )
+    facts = next(cohort for cohort in study["cohorts"] if cohort["name"] == settings["cohort"])
+    text, references = describe(contrasts[0], study["config"]["cohorts"][settings["cohort"]], facts)
     return settings | {
-        "contrasts": [_contrast(output, each) for each in Results.of_analysis(output, settings)],
+        "contrasts": [_contrast(output, each) for each in contrasts],
         "exhibits": _exhibits(output, folder) if settings["paper"] else [],
+        "text": text,
+        "references": references,
     }
 
 
@@ -81,6 +95,7 @@ def _cohort(output: Path, settings: Record) -> Record:
         return cell if cell == "n/a" or cell.isdigit() else f"{float(cell):.3g}"
 
     return settings | {
+        "exhibits": _exhibits(output, folder, ["figures"]),
         "groups": Counter(person["group"] for person in used),
         "excluded": [[p["id"], p["group"], p["reason"]] for p in people if p["included"] != "true"],
         "header": ["Id", "Group", *columns.values()],
@@ -95,13 +110,14 @@ def render(output: Path, settings: Record) -> str:
     environment = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    page, style, script = (
-        (here / name).read_text(encoding="utf-8") for name in ("page.html", "page.css", "page.js")
-    )
+    names = ("page.html", "page.css", "page.js", "brain.js")
+    page, style, *scripts = ((here / name).read_text(encoding="utf-8") for name in names)
     return environment.from_string(page).render(
         style=style,
-        script=script,
+        scripts=scripts,
+        outline=brain_view.outline(),
+        with_interval=with_interval,
         version=__version__,
         cohorts=[_cohort(output, cohort) for cohort in settings["cohorts"]],
-        analyses=[_analysis(output, analysis) for analysis in settings["analyses"]],
+        analyses=[_analysis(output, analysis, settings) for analysis in settings["analyses"]],
     )

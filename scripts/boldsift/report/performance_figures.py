@@ -14,12 +14,11 @@ def plot_roc(axes: Axes, results: Results, figures: FigureSet) -> None:
         area = results.metrics[method]["auc"]
         axes.plot(*curve, label=f"{label} ({area:.2f})", clip_on=False, **figures.line(method))
     axes.set(xlabel="1 - specificity", ylabel="Sensitivity", xlim=(0, 1), ylim=(0, 1))
-    axes.set_box_aspect(1)
     axes.set_title(results.title)
 
 
 def roc(results: Results, figures: FigureSet) -> None:
-    figure = figures.new(3.7, 5.2)
+    figure = figures.new(3.9, 5.2)
     plot_roc(figure.subplots(), results, figures)
     figure.legend(loc="outside right center", title="Method (AUC)", alignment="left")
     how = "pooled over everyone" if results.pooled else "the mean of the folds' curves"

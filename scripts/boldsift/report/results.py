@@ -1,11 +1,14 @@
 """A contrast's saved results, as figures, tables and the page read them."""
 
+import re
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from boldsift.arrays import Arrays
+import numpy as np
+
+from boldsift.arrays import Array, Arrays
 from boldsift.evaluation.metrics import MEASURES, Outcome, outcomes
 from boldsift.methods.base import load
 from boldsift.storage import Record, read_arrays, read_tsv
@@ -38,10 +41,22 @@ class Results:
         """Each person's group, by id."""
         return {row["id"]: row["group"] for row in read_tsv(self.folder / "folds.tsv")}
 
-    def features(self, method: str) -> Arrays:
-        return read_arrays(
-            self.cohort / "features" / f"{dict(self.settings['methods'])[method]}.npz"
-        )
+    def features(self, method: str, prefix: str = "") -> Arrays:
+        name = "{band}{kind}.npz".format(**self.settings["features"][method])
+        return read_arrays(self.cohort / "features" / name, prefix)
+
+    def filtered(self, folder: str) -> Path:
+        """One of the cohort's folders, for this analysis's band-pass."""
+        return self.cohort / folder / self.settings["filter_folder"]
+
+    def positions(self, regions: Array) -> Array | None:
+        """The regions' centres in the brain, if the atlas knows them all."""
+        from boldsift.signals.atlas import load_atlas
+
+        if not self.settings["atlas"]:
+            return None
+        centres = load_atlas(self.settings["atlas"]).centres(regions.tolist())
+        return None if np.isnan(centres).any() else centres
 
     def selected(self, method: str) -> list[Record]:
         """The features that some fold selected, strongest first."""
@@ -104,3 +119,15 @@ def draw_all(exhibits: Any, settings: Record, common: Callable[[Results, Any], N
 def display(row: Record, measure: str) -> str:
     """A measure without its interval."""
     return with_interval(row, measure).partition(" ")[0]
+
+
+def members(contrasts: list[Results], ids: Array) -> dict[str, Array]:
+    """Each group's rows among the ids, in the order in which the contrasts name the groups."""
+    groups = {id_: group for results in contrasts for id_, group in results.groups.items()}
+    own = np.array([groups.get(id_, "") for id_ in ids])
+    names = dict.fromkeys(name for each in contrasts for name in (each.positive, each.negative))
+    return {name: np.flatnonzero(own == name) for name in names}
+
+
+def band_name(task: str) -> str:
+    return re.sub(r"^slow(\d)$", r"slow-\1", task)

@@ -58,4 +58,5 @@ def rule_graph(figures: FigureSet) -> None:
         "rule before them fits anything to the labels. For series and tables, a reading rule takes "
         "the place of extract.",
         figure,
+        shows_data=False,
     )

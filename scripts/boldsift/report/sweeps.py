@@ -55,6 +55,11 @@ def heat_map(
         grid.accuracy, origin="lower", aspect="auto", vmin=low - 0.005, vmax=high + 0.005
     )
     show = _tick if fractions else str
-    axes.set_xticks(range(len(grid.columns)), map(show, grid.columns), size=6.5)
+    axes.set_xticks(
+        range(len(grid.columns)),
+        map(show, grid.columns),
+        size=6.5,
+        rotation=90 * (len(grid.columns) > 5),
+    )
     axes.set_yticks(range(len(grid.rows)), map(show, grid.rows), size=6.5)
     return image

@@ -23,7 +23,7 @@ PLANTED_BANDS: list[Record] = [
     {"region": "Precuneus_L", "band": "slow5", "change": 0.45},
     {"region": "Frontal_Mid_R", "band": "slow4", "change": -0.4},
     {"region": "Temporal_Mid_L", "band": "slow3", "change": 0.25},
-    {"region": "Postcentral_R", "band": "slow2", "change": 0.35},
+    {"region": "Postcentral_R", "band": "slow2", "change": 0.28},
 ]
 # The two regions share a signal whose share of their variance moves by about `change`.
 PLANTED_EDGES: list[Record] = [
@@ -100,7 +100,7 @@ def _head_motion(rng: np.random.Generator, length: int) -> Array:
     steps[rng.random(length) < 0.02] *= 6
     if rng.random() < 0.05:
         steps[rng.integers(length // 3, length), rng.integers(3)] += 4
-    return np.cumsum(steps, axis=0) / np.repeat([1, HEAD_RADIUS], 3)
+    return np.cumsum(steps, axis=0) / np.repeat([1, 2 * HEAD_RADIUS], 3)
 
 
 def _write_confounds(path: Path, motion: Array, tissues: dict[str, Array]) -> None:

@@ -12,8 +12,10 @@ from boldsift.solvers.solution import class_weights
 RIDGE = 1e-3  # against a kernel whose diagonal is 1
 
 
-def squared_distances(gram: Array, row_norms: Array, column_norms: Array) -> Array:
-    return np.maximum(row_norms[..., :, None] + column_norms[..., None, :] - 2 * gram, 0)
+def distances_within(gram: Array) -> Array:
+    """Squared distances from (..., n, n) inner products."""
+    norms = np.diagonal(gram, axis1=-2, axis2=-1)
+    return np.maximum(norms[..., :, None] + norms[..., None, :] - 2 * gram, 0)
 
 
 def fit(distances: Array, positive: Array) -> Arrays:
@@ -40,3 +42,12 @@ def decide(model: Arrays, distances: Array) -> Array:
     projected = np.exp(-distances / model["width"]) @ model["coefficients"]
     gaps = np.abs(projected - model["projections"][..., None, :])
     return gaps[..., ~model["positive"]].min(-1) - gaps[..., model["positive"]].min(-1)
+
+
+def fit_people(people: Array, positive: Array) -> Arrays:
+    return fit(distances_within(people @ people.T), positive) | {"people": people}
+
+
+def decide_people(model: Arrays, new: Array) -> Array:
+    known = model["people"]
+    return decide(model, (new**2).sum(1)[:, None] + (known**2).sum(1) - 2 * new @ known.T)

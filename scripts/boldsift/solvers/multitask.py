@@ -188,21 +188,23 @@ def _solve_one(
     targets: Array,
     squares: Array,
     span: Array,
+    space: Array,
     fusion: float,
     sparsity: float,
     grouped: bool,
     rho: float,
+    gap: float,
     budget: int,
 ) -> tuple[Array, int, bool]:
     """`free` is rho times the weights, and `state` is that plus the penalties' duals."""
-    tasks, _, count = rows.shape
+    tasks = len(rows)
     real, lowest = rows.dtype.type, 1e-4 * rho
-    space = np.zeros((8, tasks, count), rows.dtype)
+    space.fill(0)
     state, free, spread, pull = space[0], space[1], space[2], space[3]
     weights, work = space[4], space[5]
     t, z, f, g, v = state.ravel(), free.ravel(), spread.ravel(), pull.ravel(), work.ravel()
     last_weights, last_duals = space[6].ravel(), space[7].ravel()
-    duals = np.zeros((tasks * (tasks - 1) // 2, count), rows.dtype)
+    duals = space[8:].reshape(-1, rows.shape[2])
     fused = np.zeros((tasks, tasks), np.bool_)
     residuals, errors = np.zeros_like(targets), np.zeros_like(targets)
     r, e, y, s = residuals.ravel(), errors.ravel(), targets.ravel(), squares.ravel()
@@ -246,7 +248,7 @@ def _solve_one(
             primal += e[i] * e[i] / 2
             dual += share * r[i] * (y[i] - share * r[i] / 2)
             scale += y[i] * y[i]
-        if primal - dual <= GAP * dual + 1e-14 * scale:
+        if primal - dual <= gap * dual + 1e-14 * scale:
             return weights, step, True
 
         if step == next_tuning:
@@ -263,6 +265,15 @@ def _solve_one(
                 z[j] = rho * last_weights[j]
                 t[j] = z[j] + last_duals[j]
     return weights, budget, False
+
+
+def _aligned(values: Array, precision: type) -> Array:
+    """A copy whose rows start on cache lines, padded with zeros. It is read a quarter faster."""
+    shape = (*values.shape[:-1], -(-values.shape[-1] // 16) * 16)
+    memory = np.zeros(np.prod(shape) + 16, precision)
+    copy = memory[-memory.ctypes.data % 64 // memory.itemsize :][: np.prod(shape)].reshape(shape)
+    copy[..., : values.shape[-1]] = values
+    return copy
 
 
 class Tasks:
@@ -286,7 +297,7 @@ class Tasks:
         span = np.ascontiguousarray(left[:, real].T)
         return (span @ self.targets.ravel() / strengths[real]) @ right[real], span
 
-    def solve(self, penalties: Array, grouped: bool = False) -> Solution:
+    def solve(self, penalties: Array, grouped: bool = False, gap: float = GAP) -> Solution:
         """Penalties are (fusion, sparsity) pairs."""
         tasks, _, count = self.rows.shape
         weights = np.zeros((len(penalties), tasks, count))
@@ -306,15 +317,16 @@ class Tasks:
         for precision, budget in ATTEMPTS:
             if converged.all():
                 break
-            data = [
-                part.astype(precision) for part in (self.rows, self.targets, self.squares, span)
-            ]
+            rows = _aligned(self.rows, precision)
+            space = _aligned(np.zeros((8 + tasks // 2, tasks, count)), precision)
+            data = [part.astype(precision) for part in (self.targets, self.squares, span)]
             typical_weight = 0.1 * sizes.max() / self.squared_norm
             for at in np.flatnonzero(~converged):
                 fusion, sparsity = penalties[at]
                 rho = (sparsity or fusion / np.sqrt(count)) / typical_weight
-                weights[at], taken, converged[at] = _solve_one(
-                    *data, fusion, sparsity, grouped, rho, budget
+                found, taken, converged[at] = _solve_one(
+                    rows, *data, space, fusion, sparsity, grouped, rho, gap, budget
                 )
+                weights[at] = found[:, :count]
                 steps[at] += taken
         return Solution(weights, steps, converged)

@@ -8,7 +8,7 @@ import numpy as np
 
 from boldsift.arrays import Array
 
-TOLERANCE = 1e-10  # on the mean complementarity
+TOLERANCE = 1e-9  # on the mean complementarity
 MAX_STEPS = 100
 
 

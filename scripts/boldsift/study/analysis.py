@@ -1,19 +1,22 @@
 """An analysis as planned: its contrasts, each method's grid, and how the work is split."""
 
+import itertools
 import math
 
 from boldsift.errors import StudyError, listing, nearest
 from boldsift.storage import Record
+from boldsift.study.bands import default_bands
 from boldsift.study.cohort import Cohort
 from boldsift.study.config import analysis_schema, checked
 from boldsift.study.ids import require_distinct, slug
 from boldsift.study.methods import METHODS, builder
+from boldsift.study.network_names import network_name
 from boldsift.study.papers import PAPERS
 from boldsift.study.participants import Person
 
 MAX_CANDIDATES = 10_000
 MAX_BLOCKS = 64
-BLOCK_SECONDS = 10
+BLOCK_SECONDS = 20
 
 
 def method_grid(method: str, chosen: Record) -> list[tuple[str, list[object]]]:
@@ -50,6 +53,7 @@ class Analysis:
         require_distinct((" against ".join(pair), folder) for pair, folder in folders)
         self.contrasts: dict[str, list[str]] = {folder: pair for pair, folder in folders}
         self.people = {folder: self._people(pair) for pair, folder in folders}
+        self.bandpass, self.filter_folder = self._filter()
         self.methods = config["methods"] = self._methods()
         self.cv = config["cv"] = self._cv()
         self.scores = [(column, self.cohort.numbers(column)) for column in config["scores"]]
@@ -59,12 +63,23 @@ class Analysis:
             method: method_grid(method, config["settings"].get(method, {}))
             for method in self.methods
         }
-        swept = self.paper.sweeps if self.paper else {}
+        swept, papers = (self.paper.sweeps, self.paper.methods) if self.paper else ({}, [])
         self.sweeps = {
             method: [(name, swept[model].get(name, values)) for name, values in grid]
             for method, grid in self.grids.items()
-            if (model := method.partition("-")[2]) in swept
+            if (model := method.partition("-")[2]) in swept and method in papers
         }
+
+    def _filter(self) -> tuple[list[float] | None, str]:
+        """The band-pass, and the subfolder of its features if it is not the cohort's own."""
+        usual = self.cohort.config["denoise"]["bandpass"]
+        band = self.config.get("bandpass", usual)
+        band = default_bands()[band] if isinstance(band, str) else band
+        if band and band[0] >= band[1]:
+            raise StudyError(f"bandpass is {band}: write the lower frequency first.")
+        if band == usual:
+            return band, ""
+        return band, f"band-{band[0]:.10g}-{band[1]:.10g}/" if band else "band-all/"
 
     def _methods(self) -> list[str]:
         possible = [m for m in METHODS if builder(METHODS[m].features, self.cohort.reader)]
@@ -104,6 +119,8 @@ class Analysis:
             raise StudyError(f"outer: {cv['outer']} has only one way to split. Remove 'repeats'.")
         if cv["outer"] == "site" and "site" not in self.cohort.config["columns"]:
             raise StudyError("outer: site needs the cohort's columns.site.")
+        if cv["outer"] == "site":
+            require_distinct((person.site, slug(person.site)) for person in self.cohort.members)
         return cv
 
     def _people(self, pair: list[str]) -> list[tuple[Person, bool]]:
@@ -125,16 +142,42 @@ class Analysis:
             for method, label in zip(self.methods, plain)
         ]
 
+    def networks(self, method: str) -> dict[str, Record]:
+        """The networks that a method reads, by name. A held-out site never joins their fit."""
+        if METHODS[method].features != "networks":
+            return {}
+        grid, networks = dict(self.grids[method]), {}
+        sites = {person.site for people in self.people.values() for person, _ in people}
+        for group, smooth, site in itertools.product(
+            grid.get("group", [None]),
+            grid.get("smooth", [0]),
+            sorted(sites) if self.cv["outer"] == "site" else [""],
+        ):
+            setting = {"group": group, "smooth": smooth}
+            new = [p.id for p in self.cohort.members if group and site and p.site == site]
+            networks[network_name(setting if group else {}, site)] = setting | {"newcomers": new}
+        return networks
+
+    def is_tuned(self, method: str) -> bool:
+        return any(len(values) > 1 for _, values in self.grids[method])
+
+    def tuned_together(self, method: str) -> list[str]:
+        """The methods that share this one's tuning jobs. The first of them holds the files."""
+        if not (shares := METHODS[method].shares):
+            return [method]
+        return sorted(m for m in self.methods if METHODS[m].shares == shares and self.is_tuned(m))
+
     def blocks(self, contrast: str, method: str, inner: bool) -> int:
         """How many jobs share a stage. It sets the speed alone: results never depend on it."""
-        if inner and all(len(values) == 1 for _, values in self.grids[method]):
+        if inner and not self.is_tuned(method):
             return 0
         people = [person for person, _ in self.people[contrast]]
         counts = {"loo": len(people), "site": len({person.site for person in people})}
-        sets = counts.get(self.cv["outer"], self.cv["outer"]) * self.cv["repeats"]
+        items = sets = counts.get(self.cv["outer"], self.cv["outer"]) * self.cv["repeats"]
         if inner:
             sets *= counts.get(self.cv["inner"], self.cv["inner"])
-            sets //= 2 if self.cv["outer"] == self.cv["inner"] == "loo" else 1
+            if not METHODS[method].greedy:  # a greedy search keeps an outer fold in one block
+                items = sets = sets // (2 if self.cv["outer"] == self.cv["inner"] == "loo" else 1)
         seconds = sets * METHODS[method].seconds * len(people) / 100
         wanted = self.config.get("blocks", min(MAX_BLOCKS, math.ceil(seconds / BLOCK_SECONDS)))
-        return max(1, min(sets, wanted))
+        return max(1, min(items, wanted))

@@ -8,6 +8,10 @@ from boldsift.study.config import cohort_schema
 NARROWEST = 0.005
 
 
+def default_bands() -> Record:
+    return cohort_schema()["properties"]["falff"]["properties"]["bands"]["x-unless-named"]
+
+
 def resolve_bands(falff: Record, longest_tr: float) -> tuple[Record, list[str]]:
     """The bands under the cohort's ceiling, and a sentence for each change to the defaults."""
     ceiling = min(falff["ceiling"], 0.5 / longest_tr)
@@ -20,9 +24,8 @@ def resolve_bands(falff: Record, longest_tr: float) -> tuple[Record, list[str]]:
                 f"band {name} reaches {high:g} Hz, above the ceiling of {cause}. "
                 "Lower it or remove it."
             )
-    default = cohort_schema()["properties"]["falff"]["properties"]["bands"]["x-unless-named"]
     bands, notes = [], []
-    for name, (low, high) in falff.get("bands", default).items():
+    for name, (low, high) in falff.get("bands", default_bands()).items():
         if high > ceiling and low + NARROWEST > ceiling:
             notes.append(f"Band {name} is dropped: fALFF stops at {cause}.")
             continue

@@ -146,8 +146,8 @@ def resolve(config: Mapping[str, Any]) -> Record:
     """A checked copy of a config, with every default in place."""
     with about("config"):
         resolved = checked(config, schema())
-    _fill(resolved, schema())
     for name, cohort in resolved["cohorts"].items():
         with about(f"cohort {name}"):
             _resolve_cohort(cohort)
+    _fill(resolved, schema())
     return resolved

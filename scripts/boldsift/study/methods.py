@@ -28,14 +28,13 @@ class Entry:
     style: int  # its colour (the last digit) and dash pattern (the tens) in every figure
     parameters: dict[str, Parameter] = field(default_factory=dict)
     seconds: float = 0.02  # rough cost of one training set of 100 people; it only sizes the blocks
+    greedy: bool = False  # search one parameter at a time, instead of the whole grid
+    shares: str = ""  # methods that agree on this are tuned in one job, to share their work
 
 
 PENALTY = {"type": "number", "minimum": 0}
 POSITIVE = {"type": "number", "exclusiveMinimum": 0}
 SHARE = {"type": "number", "minimum": 0, "exclusiveMaximum": 1}
-
-THRESHOLD = Parameter([0, 0.2], SHARE)
-SPARSITY = Parameter([0.25, 0.75, 0.98], SHARE)
 
 POWERS = [2.0**power if power < 0 else 2**power for power in range(-4, 4)]
 STRENGTH = Parameter(POWERS, PENALTY)
@@ -69,28 +68,94 @@ def _band_methods(features: str, levels: int) -> dict[str, Entry]:
     }
 
 
+def _edge_methods() -> dict[str, Entry]:
+    threshold = {"threshold": Parameter([0, 0.2], SHARE)}
+    both = {"sparsity": Parameter([0.25, 0.75, 0.98], SHARE)} | threshold
+    gamma1, directions = (
+        {"gamma1": Parameter([0.25, 1, 4], PENALTY)},
+        ["patients", "controls", "both"],
+    )
+    n2en = gamma1 | {"gamma2": Parameter([1], PENALTY)} | both
+    n2en["direction"] = Parameter(directions, {"enum": directions})
+    models = {
+        "n2en": ("N2EN", "n2en:N2EN", n2en, 0.1),
+        "svm": ("SVM", "edge_svm:EdgeSVM", threshold, 0.01),
+        "cnc": ("CNC", "graph_methods:CNC", both, 0.02),
+        "mtnc": ("MTNC", "graph_methods:MTNC", both, 0.2),
+        "fsgnc": ("FSGNC", "graph_methods:FSGNC", both | {"support": Parameter([0.6], SHARE)}, 0.1),
+        "ttest": ("t-test", "edge_selectors:TTest", both, 0.03),
+        "lasso": ("Lasso", "edge_selectors:Lasso", gamma1 | both, 0.1),
+        "tikhonov": (
+            "Tikhonov",
+            "edge_selectors:Tikhonov",
+            {"gamma2": Parameter([1, 30, 1000], POSITIVE)} | both,
+            0.05,
+        ),
+        "laplacian": ("Laplacian score", "edge_selectors:LaplacianScore", both, 0.03),
+        "sparsity": ("Sparsity score", "edge_selectors:SparsityScore", both, 0.3),
+    }
+    # The t-test and the lasso keep the colours that they have among the fALFF methods.
+    styles = [0, 1, 2, 3, 4, 6, 5, 7, 8, 9]
+    return {
+        f"edges-{model}": Entry(
+            label, "correlations", f"boldsift.methods.{code}", style, grid, seconds
+        )
+        for style, (model, (label, code, grid, seconds)) in zip(styles, models.items())
+    }
+
+
+def _network_methods() -> dict[str, Entry]:
+    fraction = Parameter([0.02, 0.05, 0.1], POSITIVE | {"maximum": 1})
+    size = {"type": "integer", "minimum": 1, "maximum": 2000}
+    networks: dict[str, dict[str, Parameter]] = {
+        "pc": {},
+        "gcs": {"group": fraction},
+        "ssn": {"group": fraction, "smooth": Parameter(fraction.default, PENALTY)},
+    }
+    layer = {
+        "hidden": Parameter([64], size, False),
+        "decay": Parameter([0.001], PENALTY),
+        "sparsity": Parameter([0.05], POSITIVE | {"exclusiveMaximum": 1}, False),
+        "sparsity_weight": Parameter([1], PENALTY),
+        "iterations": Parameter([200], size | {"maximum": 100_000}, False),
+    }
+    reducers = {
+        "pca": (
+            "P",
+            "reducers:PCA",
+            {"components": Parameter([5, 10, 20, 40], size, False)},
+            0.005,
+        ),
+        "lasso": ("L", "reducers:Lasso", {"l1": Parameter([0.1, 0.3, 0.6], SHARE)}, 0.005),
+        "sae": ("S", "autoencoders:Autoencoders", layer, 0.06),
+        "ssae": (
+            "SS",
+            "autoencoders:Autoencoders",
+            layer | {"hidden2": Parameter([32], size, False)},
+            0.06,
+        ),
+    }
+    return {
+        f"{network}-{reducer}": Entry(
+            network.upper() + letters,
+            "networks",
+            f"boldsift.methods.{code}",
+            10 * (2 - row) + 3 - column,
+            penalties | own,
+            seconds * (1 + 2 * row),
+            greedy=True,
+            shares=f"{network} autoencoders" if "hidden" in own else "",
+        )
+        for row, (network, penalties) in enumerate(networks.items())
+        for column, (reducer, (letters, code, own, seconds)) in enumerate(reducers.items())
+    }
+
+
 METHODS = {
     **_band_methods("falff", levels=5),
     **_band_methods("tables", levels=3),
-    "edges-n2en": Entry(
-        "N2EN",
-        "correlations",
-        "boldsift.methods.n2en:N2EN",
-        10,
-        {
-            "gamma1": Parameter([0.25, 1, 4], PENALTY),
-            "gamma2": Parameter([1], PENALTY),
-            "sparsity": SPARSITY,
-            "threshold": THRESHOLD,
-            "direction": Parameter(
-                ["patients", "controls", "both"], {"enum": ["patients", "controls", "both"]}
-            ),
-        },
-        seconds=0.2,
-    ),
-    "edges-svm": Entry(
-        "SVM", "correlations", "boldsift.methods.edge_svm:EdgeSVM", 11, {"threshold": THRESHOLD}
-    ),
+    **_edge_methods(),
+    **_network_methods(),
     "tangent-logistic": Entry(
         "Tangent",
         "covariances",
@@ -105,6 +170,7 @@ METHODS = {
 _SERIES = ("extract", "read_series")
 FEATURES = {
     "correlations": dict.fromkeys(_SERIES, "connectivity:correlations"),
+    "networks": dict.fromkeys(_SERIES, "connectivity:correlations"),  # by way of the networks rule
     "covariances": dict.fromkeys(_SERIES, "connectivity:covariances"),
     "falff": {"extract": "band_features:patch_falff", "read_series": "band_features:region_falff"},
     "tables": {"read_tables": "band_features:views"},

@@ -17,7 +17,8 @@ from boldsift.study.config import resolve
 from boldsift.study.ids import subject_folder
 from boldsift.study.methods import METHODS, builder
 
-WILDCARDS = ("cohort", "unit", "kind", "analysis", "contrast", "method", "block")
+UNFILTERED = ("falff", "tables")
+WILDCARDS = ("cohort", "unit", "band", "kind", "network", "analysis", "contrast", "method", "block")
 
 
 def fingerprints(paths: Iterable[str]) -> list[list[int]]:
@@ -43,7 +44,7 @@ class Plan:
 
     def stamp(self, step: str, wildcards: Mapping[str, str]) -> tuple[str, bool]:
         """The path of a job's stamp, and whether the job has already finished with it."""
-        names = [wildcards[name] for name in WILDCARDS if name in wildcards]
+        names = [wildcards[name] for name in WILDCARDS if wildcards.get(name)]
         path = self.output / ".stamps" / ("/".join([step, *names]) + ".json")
         if self.writes_stamps and path not in self._finished:
             describe: Callable[..., Record] = getattr(self, f"{step}_settings")
@@ -76,13 +77,20 @@ class Plan:
     def simulated_cohorts(self) -> list[str]:
         return [name for name, cohort in self.cohorts.items() if cohort.source == "simulate"]
 
+    def feature_files(self, analysis: str, method: str) -> list[Record]:
+        """The wildcards of the feature files that a method reads."""
+        own, kind = self.analyses[analysis], METHODS[method].features
+        band = "" if kind in UNFILTERED else own.filter_folder
+        kinds = [f"clustering/{name}" for name in own.networks(method)] or [kind]
+        return [{"cohort": own.config["cohort"], "band": band, "kind": kind} for kind in kinds]
+
     def features(self) -> list[Record]:
-        needed = dict.fromkeys(
-            (analysis.config["cohort"], METHODS[method].features)
-            for analysis in self.analyses.values()
+        return [
+            file
+            for name, analysis in self.analyses.items()
             for method in analysis.methods
-        )
-        return [{"cohort": cohort, "kind": kind} for cohort, kind in needed]
+            for file in self.feature_files(name, method)
+        ]
 
     def source_files(self, cohort: str, unit: str) -> list[str]:
         """The user's files that one extraction job reads."""
@@ -156,13 +164,23 @@ class Plan:
             ]
         }
 
-    def build_features_settings(self, cohort: str, kind: str) -> Record:
+    def build_features_settings(self, cohort: str, band: str, kind: str) -> Record:
         own = self.cohorts[cohort]
         settings = {"cohort": cohort, "implementation": builder(kind, own.reader)}
-        if kind not in ("falff", "tables"):
-            return settings | {"bandpass": own.config["denoise"]["bandpass"]}
+        if kind not in UNFILTERED:
+            named = {a.filter_folder: a.bandpass for a in self.analyses.values() if a.cohort is own}
+            return settings | {"bandpass": named[band]}
         atlas = {"atlas": own.config["atlas"], "files": fingerprints(own.atlas_files)}
         return settings | atlas | own.falff | {"views": [view["name"] for view in own.views]}
+
+    def networks_settings(self, cohort: str, band: str, network: str) -> Record:
+        return next(
+            networks[network]
+            for analysis in self.analyses.values()
+            if analysis.cohort is self.cohorts[cohort]
+            for networks in map(analysis.networks, analysis.methods)
+            if network in networks
+        )
 
     def _split_settings(self, analysis: str, contrast: str) -> Record:
         own = self.analyses[analysis]
@@ -193,12 +211,15 @@ class Plan:
     ) -> Record:
         return self.gather_settings(analysis, contrast, method) | {
             "implementation": METHODS[method].implementation,
+            "greedy": METHODS[method].greedy,
             "block": int(block),
             "blocks": self.analyses[analysis].blocks(contrast, method, inner),
         }
 
     def tune_settings(self, **wildcards: str) -> Record:
-        return self._block_settings(**wildcards, inner=True)
+        methods = self.analyses[wildcards["analysis"]].tuned_together(wildcards["method"])
+        each = [self._block_settings(**wildcards | {"method": m}, inner=True) for m in methods]
+        return {"implementation": each[0]["implementation"], "methods": each}
 
     def select_features_settings(self, **wildcards: str) -> Record:
         return self._block_settings(**wildcards, inner=False)
@@ -212,7 +233,7 @@ class Plan:
         """For one contrast's exhibits or, without one, for those that span the analysis."""
         own = self.analyses[analysis]
         settings = self._result_settings(analysis) | {"contrast": contrast}
-        if own.paper:
+        if own.paper and (own.paper.per_contrast or not contrast):
             function = "draw" if contrast else "overview"
             columns = own.cohort.config["columns"]
             settings |= {
@@ -220,6 +241,7 @@ class Plan:
                 "top_n": self.config["figures"]["top_n"],
                 "own_methods": [method for method in own.methods if method in own.paper.methods],
                 "sweeps": list(own.sweeps),
+                "networks": {method: list(own.networks(method)) for method in own.methods},
                 "scores": own.scores,
                 "age": own.ages,
                 "sex": own.cohort.texts(columns["sex"]) if "sex" in columns else {},
@@ -232,7 +254,9 @@ class Plan:
             "analysis": analysis,
             "cohort": own.config["cohort"],
             "contrasts": list(own.contrasts.items()),
-            "methods": [[name, METHODS[name].features] for name in own.methods],
+            "features": {name: self.feature_files(analysis, name)[0] for name in own.methods},
+            "filter_folder": own.filter_folder,
+            "atlas": own.cohort.config["atlas"],
             "labels": own.labels(),
             "simulated": own.cohort.source == "simulate",
             "cv": own.cv,
@@ -243,8 +267,19 @@ class Plan:
 
     def draw_figures_settings(self, analysis: str, contrast: str | None = None) -> Record:
         styles = {method: METHODS[method].style for method in self.analyses[analysis].methods}
-        look = {key: value for key, value in self.config["figures"].items() if key != "top_n"}
-        return self._exhibit_settings(analysis, contrast, "figures") | look | {"styles": styles}
+        return (
+            self._exhibit_settings(analysis, contrast, "figures")
+            | self._look()
+            | {"styles": styles}
+        )
+
+    def _look(self) -> Record:
+        return {key: value for key, value in self.config["figures"].items() if key != "top_n"}
+
+    def quality_settings(self, cohort: str) -> Record:
+        own = self.cohorts[cohort]
+        facts = {"reader": own.reader, "simulated": own.source == "simulate"}
+        return self._look() | own.falff | facts | {"atlas": own.config["atlas"]}
 
     def page_settings(self) -> Record:
         return {
@@ -254,13 +289,17 @@ class Plan:
                     "name": name,
                     "simulated": cohort.source == "simulate",
                     "notes": cohort.notes,
+                    "has_motion": "confounds" in cohort.members[0].runs[0]["files"],
+                    **cohort.falff,
                     "files": cohort.shared_files,
                     "fingerprints": fingerprints(cohort.shared_files),
                 }
                 for name, cohort in self.cohorts.items()
             ],
             "analyses": [
-                self._result_settings(name) | {"notes": own.notes, "paper": own.config.get("paper")}
+                self._result_settings(name)
+                | {"notes": own.notes, "paper": own.config.get("paper"), "bandpass": own.bandpass}
+                | {"grids": own.grids, "kinds": [[m, METHODS[m].features] for m in own.methods]}
                 for name, own in self.analyses.items()
             ],
         }

@@ -170,7 +170,14 @@ properties:
             maxItems: 2
             uniqueItems: true
             description: "a pair of different groups, as in contrasts: [[patient, control]]"
-        paper: {enum: [hts]}
+        bandpass:
+          type: [array, string, "null"]
+          items: {type: number, minimum: 0}
+          minItems: 2
+          maxItems: 2
+          pattern: "^slow[2-5]$"
+          description: "[low, high] in Hz, slow2 to slow5, or null"
+        paper: {enum: [hts, n2en, ssn]}
         scores: {type: array, items: {type: string}, uniqueItems: true, maxItems: 12, default: []}
         methods: {type: array, items: {type: string}, minItems: 1, uniqueItems: true}
         cv:
@@ -208,4 +215,5 @@ properties:
         uniqueItems: true
         default: [png, pdf]
       dpi: {type: integer, minimum: 50, maximum: 1200, default: 200}
+      width: {type: number, minimum: 6, maximum: 20, default: 7.2}
       top_n: {type: integer, minimum: 1, maximum: 100, default: 10}

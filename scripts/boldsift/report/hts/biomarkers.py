@@ -5,8 +5,8 @@ from scipy.special import betainc
 
 from boldsift.evaluation.statistics import holm
 from boldsift.report.figures import COLOURS, FigureSet
-from boldsift.report.hts.votes import band_name, top_regions
-from boldsift.report.results import Results, p_text
+from boldsift.report.hts.votes import top_regions
+from boldsift.report.results import Results, band_name, p_text
 from boldsift.signals.images import Grid, write_image
 from boldsift.storage import Record
 
@@ -45,11 +45,8 @@ def on_the_brain(results: Results, figures: FigureSet) -> None:
         top.flat[int(row["feature"])] = row["cumulative_weight"]
 
     figure, files = figures.new(1.65 * len(bands) + 0.2), []
-    panels = figure.subplots(len(bands), squeeze=False)[:, 0]
-    for axes, band in zip(panels, bands):
-        axes.set_title(band_name(band), loc="left")
-        axes.axis("off")
-    figures.freeze(figure, colourbar=("Cumulative absolute weight", "magma_r", 0, top.max()))
+    scale = "Cumulative absolute weight", "magma_r", 0, top.max()
+    panels = figures.brain_panels(figure, list(map(band_name, bands)), scale)
     for axes, band, whole, best in zip(panels, bands, every, top):
         files.append(f"fig5_biomarkers_{band}.nii.gz")
         image = np.r_[0, whole].astype(np.float32)[layout]

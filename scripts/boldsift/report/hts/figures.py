@@ -2,13 +2,13 @@
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
+from matplotlib.patheffects import withStroke
 
 from boldsift.evaluation.metrics import measure, with_intervals
-from boldsift.report.figures import GREY, FigureSet
+from boldsift.report.figures import GREY, FigureSet, legend_above
 from boldsift.report.hts import biomarkers
-from boldsift.report.hts.votes import band_name, by_band
-from boldsift.report.results import MEASURE_NAMES, Results
+from boldsift.report.hts.votes import by_band
+from boldsift.report.results import MEASURE_NAMES, Results, band_name
 from boldsift.report.rule_graph import rule_graph
 from boldsift.report.sweeps import caveat, grid_of, heat_map
 from boldsift.storage import Record
@@ -28,17 +28,19 @@ def _bars(axes: Axes, rows: dict[str, Record], results: Results, figures: Figure
             places, value, 0.9 * width, color=figures.colour(method), label=results.labels[method]
         )
         if "mcnemar_p_holm" in row:
-            axes.vlines(places, low, high, color="#9ca3af", linewidth=0.8)
+            axes.vlines(
+                places,
+                low,
+                high,
+                color="black",
+                linewidth=0.7,
+                path_effects=[withStroke(linewidth=1.6, foreground="white")],
+            )
             if row["mcnemar_p_holm"] < 0.05:
                 axes.text(places[0], high[0], "*", ha="center", size=11)
     axes.axhline(0.5, color=GREY, linewidth=0.6, linestyle=":", zorder=0)
     axes.set_xticks(range(len(MEASURES)), [MEASURE_NAMES[name] for name in MEASURES])
     axes.set(ylim=(0, 1.06), xlim=(-0.5, len(MEASURES) - 0.5))
-
-
-def _legend(figure: Figure) -> None:
-    handles, labels = figure.axes[0].get_legend_handles_labels()
-    figure.legend(handles, labels, loc="outside upper center", ncols=7, handlelength=1)
 
 
 def each_band(results: Results, figures: FigureSet) -> None:
@@ -55,7 +57,7 @@ def each_band(results: Results, figures: FigureSet) -> None:
         }
         _bars(axes, measured, results, figures)
         axes.set_title(band_name(band))
-    _legend(figure)
+    legend_above(figure)
     caption = (
         "Held-out results of each band's or view's own SVM, before the vote. Guessing is dotted."
     )
@@ -65,7 +67,7 @@ def each_band(results: Results, figures: FigureSet) -> None:
 def ensemble(results: Results, figures: FigureSet) -> None:
     figure = figures.new(3)
     _bars(figure.subplots(), results.metrics, results, figures)
-    _legend(figure)
+    legend_above(figure)
     caption = (
         "Held-out results after the vote, with 95% intervals. An asterisk marks a method whose "
         f"errors differ from those of {next(iter(results.labels.values()))} by McNemar's test "
@@ -100,7 +102,7 @@ def levels(results: Results, figures: FigureSet) -> None:
                 **figures.line(method),
             )
         axes.set(xlabel="Levels (H)", ylabel=MEASURE_NAMES[name], xticks=depths)
-    _legend(figure)
+    legend_above(figure)
     caption = "The mean over the grid of penalties, with its range shaded. " + caveat(rows)
     figures.add("fig7_levels", "Fig. 7. The number of levels", caption, figure)
 

@@ -5,9 +5,9 @@ import numpy as np
 from boldsift.evaluation.metrics import Outcome, measure, with_intervals
 from boldsift.evaluation.scoring import auc_sets
 from boldsift.report.demographics import demographics
-from boldsift.report.hts.votes import band_name, by_band, ties, top_regions
+from boldsift.report.hts.votes import by_band, ties, top_regions
 from boldsift.report.published import WARNING, beside_published
-from boldsift.report.results import MEASURE_NAMES, Results, display, p_text
+from boldsift.report.results import MEASURE_NAMES, Results, band_name, display, p_text
 from boldsift.report.tables import TableSet
 
 MEASURES = ("accuracy", "sensitivity", "specificity", "auc")

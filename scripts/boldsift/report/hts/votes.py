@@ -1,17 +1,11 @@
 """What each band's own classifier did, and the biomarkers of each band."""
 
-import re
-
 import numpy as np
 
 from boldsift.evaluation.metrics import Outcome, outcomes
 from boldsift.report.results import Results
 from boldsift.signals.patches import OUTSIDE
 from boldsift.storage import Record, read_tsv
-
-
-def band_name(task: str) -> str:
-    return re.sub(r"^slow(\d)$", r"slow-\1", task)
 
 
 def by_band(results: Results, method: str) -> dict[str, list[Outcome]]:

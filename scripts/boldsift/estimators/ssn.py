@@ -1,0 +1,121 @@
+"""The SSN paper's networks and autoencoders for scikit-learn."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.utils import check_random_state
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from boldsift.arrays import Array
+from boldsift.methods.autoencoders import encode_stack, train_stack
+from boldsift.methods.networks import JointNetworks, symmetric
+from boldsift.solvers import graphs
+from boldsift.solvers.solution import finite
+
+
+def _correlations(X: Any) -> Array:
+    matrices = []
+    for at, each in enumerate(X):
+        own = finite(each, f"X[{at}]", ["time", "regions"])
+        square = own.shape[0] == own.shape[1]
+        if not (square and np.allclose(own, own.T) and np.allclose(np.diag(own), 1)):
+            if not np.ptp(own, axis=0).all():
+                raise ValueError(f"X[{at}] has a constant region. Remove it from every subject.")
+            own = np.corrcoef(own, rowvar=False)
+        matrices.append(own)
+    if len(sizes := {len(each) for each in matrices}) != 1:
+        raise ValueError(f"Every subject needs the same regions; got {sorted(sizes)}.")
+    return np.array(matrices)
+
+
+class SparseNetworks(TransformerMixin, BaseEstimator):
+    """Smoothing sparse networks, or group-constrained ones if `smooth=0`. Labels are never used.
+
+    X is a sequence with each subject's (time, regions) series or correlation matrix. `fit` solves
+    the cohort jointly, chained by similarity. `transform` solves each new subject with the cohort
+    held fixed; a member of the cohort gets its fitted network.
+
+    The penalties are fractions of each region's lambda-max. `output` is "clustering", for
+    (subjects, regions) weighted clustering coefficients, or "networks", for symmetric matrices.
+
+    After `fit`: `networks_` (symmetric), `chain_` (the order of the subjects) and `converged_`.
+    """
+
+    def __init__(
+        self, group: float = 0.05, smooth: float = 0.05, output: str = "clustering"
+    ) -> None:
+        self.group = group
+        self.smooth = smooth
+        self.output = output
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.two_d_array, tags.input_tags.three_d_array = False, True
+        return tags
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        if self.output not in ("clustering", "networks"):
+            raise ValueError(f"output must be 'clustering' or 'networks'; got {self.output!r}.")
+        self.joint_ = JointNetworks.fit(_correlations(X), self.group, self.smooth)
+        self.networks_ = symmetric(self.joint_.weights)
+        self.chain_, self.converged_ = self.joint_.chain, self.joint_.converged
+        return self
+
+    def transform(self, X: Any) -> Array:
+        check_is_fitted(self)
+        correlations = _correlations(X)
+        if correlations.shape[1] != (expected := self.networks_.shape[1]):
+            raise ValueError(f"X has {correlations.shape[1]} regions; fit saw {expected}.")
+        networks = symmetric(self.joint_.extend(correlations)[0])
+        return networks if self.output == "networks" else graphs.clustering(networks)
+
+
+class StackedSparseAutoencoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
+    """Sparse autoencoders trained one layer at a time; `transform` gives the last layer's units.
+
+    `hidden` holds the layers' sizes: one size is the paper's SAE. `decay` weighs half the squared
+    weights, and `sparsity_weight` the divergence of each unit's mean activation from `sparsity`.
+    Each layer scales its inputs to [0, 1] and takes up to `max_iter` steps.
+
+    After `fit`: `encoders_` (per layer, (inputs + 1, units) with the biases last) and `losses_`.
+    """
+
+    def __init__(
+        self,
+        hidden: int | Sequence[int] = (64, 32),
+        decay: float = 0.001,
+        sparsity: float = 0.05,
+        sparsity_weight: float = 1,
+        max_iter: int = 200,
+        random_state: int | None = 0,
+    ) -> None:
+        self.hidden = hidden
+        self.decay = decay
+        self.sparsity = sparsity
+        self.sparsity_weight = sparsity_weight
+        self.max_iter = max_iter
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: Any = None) -> Self:
+        sizes = np.atleast_1d(self.hidden).tolist()
+        if not 0 < self.sparsity < 1 or min(sizes, default=0) < 1:
+            raise ValueError("sparsity must lie between 0 and 1, and every layer needs a unit.")
+        seed = self.random_state
+        if not isinstance(seed, int):
+            seed = check_random_state(seed).randint(2**31)
+        setting = self.get_params() | {"iterations": self.max_iter, "seed": seed}
+        layers = train_stack(validate_data(self, X, dtype=float), sizes, setting)
+        self.encoders_ = [layer[0].copy() for layer in layers]
+        self.losses_, self.n_iter_ = (
+            [layer[1] for layer in layers],
+            max(layer[2] for layer in layers),
+        )
+        self._n_features_out = sizes[-1]
+        return self
+
+    def transform(self, X: ArrayLike) -> Array:
+        check_is_fitted(self)
+        return encode_stack(validate_data(self, X, dtype=float, reset=False), self.encoders_)

@@ -1,0 +1,49 @@
+"""SAE and SSAE: one or two sparse autoencoders, trained a layer at a time."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from boldsift.arrays import Array, Arrays
+from boldsift.methods.reducers import Reducer
+from boldsift.solvers import autoencoder
+from boldsift.storage import Record
+
+
+# SAE is the first layer of SSAE. The two are tuned in one job, so each layer is trained once.
+@lru_cache(maxsize=512)
+def _layer(data: bytes, people: int, *settings: float) -> tuple[Array, float, int]:
+    return autoencoder.fit(np.frombuffer(data).reshape(people, -1), *settings)  # type: ignore[arg-type]
+
+
+def train_stack(X: Array, sizes: Sequence[int], setting: Record) -> list[tuple[Array, float, int]]:
+    """Each layer's encoder, loss and steps."""
+    shared = [
+        setting[key] for key in ("decay", "sparsity", "sparsity_weight", "iterations", "seed")
+    ]
+    layers = []
+    for size in sizes:
+        layers.append(_layer(np.asarray(X, float).tobytes(), len(X), size, *shared))
+        X = autoencoder.encode(X, layers[-1][0])
+    return layers
+
+
+def encode_stack(X: Array, encoders: Sequence[Array]) -> Array:
+    for encoder in encoders:
+        X = autoencoder.encode(X, encoder)
+    return X
+
+
+class Autoencoders(Reducer):
+    def reduce(self, X: Array, positive: Array, settings: list[Record]) -> list[Arrays]:
+        stacks = (
+            train_stack(
+                X, [own[key] for key in ("hidden", "hidden2") if key in own], own | {"seed": 0}
+            )
+            for own in settings
+        )
+        return [{f"layer{at}": layer[0] for at, layer in enumerate(stack)} for stack in stacks]
+
+    def apply(self, X: Array, reduction: Arrays) -> Array:
+        return encode_stack(X, [reduction[key] for key in ("layer0", "layer1") if key in reduction])

@@ -1,0 +1,134 @@
+"""CNC, MTNC and FSGNC: our reconstructions of the N2EN paper's comparators on binary networks."""
+
+from abc import abstractmethod
+from functools import cache, lru_cache
+
+import numpy as np
+
+from boldsift.arrays import Array, Arrays
+from boldsift.methods.base import Method, standardise
+from boldsift.methods.edge_kda import kept_count
+from boldsift.solvers import graphs, subgraphs, svm, ttest
+from boldsift.solvers.subtree_kernel import kernel, subtree_labels
+from boldsift.storage import Record
+
+MTNC_STEPS = (0.1, 0.2, 0.3, 0.4)  # its thresholds lie this far above `threshold`
+
+
+class GraphMethod(Method):
+    """An edge is present where the correlation is above the threshold."""
+
+    def __init__(self, features: Arrays) -> None:
+        super().__init__(features)
+        self.graphs = cache(
+            lambda threshold: graphs.without_diagonal(features["correlations"]) > threshold
+        )
+        self.clustering = cache(
+            lambda threshold: graphs.clustering(self.graphs(threshold).astype(float))
+        )
+
+    def _best_regions(
+        self, rows: Array, positive: Array, threshold: float, sparsity: float
+    ) -> Array:
+        t = ttest.test(self.clustering(threshold)[rows], positive)[0]
+        return np.argsort(-np.abs(t), kind="stable")[: max(2, kept_count(len(t), sparsity))]
+
+
+class CNC(GraphMethod):
+    def select(self, rows: Array, positive: Array, setting: Record) -> Arrays:
+        return {
+            "regions": self._best_regions(rows, positive, setting["threshold"], setting["sparsity"])
+        }
+
+    def train(self, rows: Array, positive: Array, setting: Record, selection: Arrays) -> Arrays:
+        scaled = standardise(
+            self.clustering(setting["threshold"])[np.ix_(rows, selection["regions"])]
+        )
+        (weights,), (bias,) = svm.fit_linear([scaled["values"].T], positive)
+        weights = weights / scaled["scale"]
+        return {
+            "regions": selection["regions"],
+            "weights": weights,
+            "bias": bias - scaled["mean"] @ weights,
+        }
+
+    def vote(self, rows: Array, setting: Record, model: Arrays) -> Array:
+        values = self.clustering(setting["threshold"])[np.ix_(rows, model["regions"])]
+        return (values @ model["weights"] + model["bias"])[None]
+
+
+class SubtreeSVM(GraphMethod):
+    """An SVM on subtree kernels, each weighted by its alignment with the training labels."""
+
+    @abstractmethod
+    def labels(self, rows: Array, setting: Record, selection: Arrays) -> Array:
+        """(kernels, rows, labels)."""
+
+    def train(self, rows: Array, positive: Array, setting: Record, selection: Arrays) -> Arrays:
+        known = self.labels(rows, setting, selection)
+        kernels = np.array([kernel(each, each) for each in known])
+        y, centred = positive - positive.mean(), kernels - kernels.mean(1, keepdims=True)
+        centred -= centred.mean(2, keepdims=True)
+        alignment = (y @ centred @ y).clip(1e-12) / np.linalg.norm(centred, axis=(1, 2)).clip(1e-6)
+        shares = alignment / alignment.sum()
+        coefficients, bias = svm.fit(np.tensordot(shares, kernels, 1), positive)
+        return selection | {
+            "known": known,
+            "coefficients": np.outer(shares, coefficients),
+            "bias": bias,
+        }
+
+    def vote(self, rows: Array, setting: Record, model: Arrays) -> Array:
+        parts = zip(self.labels(rows, setting, model), model["known"], model["coefficients"])
+        return (sum(kernel(new, known) @ own for new, known, own in parts) + model["bias"])[None]
+
+
+class MTNC(SubtreeSVM):
+    def select(self, rows: Array, positive: Array, setting: Record) -> Arrays:
+        thresholds = [setting["threshold"] + step for step in MTNC_STEPS]
+        return {
+            "regions": np.array(
+                [self._best_regions(rows, positive, t, setting["sparsity"]) for t in thresholds]
+            )
+        }
+
+    def labels(self, rows: Array, setting: Record, selection: Arrays) -> Array:
+        parts = (
+            self.graphs(setting["threshold"] + step)[rows].take(regions, 1).take(regions, 2)
+            for step, regions in zip(MTNC_STEPS, selection["regions"])
+        )
+        return np.array([subtree_labels(part, part.sum(-1)) for part in parts])
+
+
+class FSGNC(SubtreeSVM):
+    def __init__(self, features: Arrays) -> None:
+        super().__init__(features)
+        self.ends = np.array(np.triu_indices(features["correlations"].shape[1], 1))
+        self.present = cache(
+            lambda threshold: np.ascontiguousarray(self.graphs(threshold)[:, *self.ends])
+        )
+        self._mined = lru_cache(maxsize=64)(self._mine)  # every sparsity cuts the same lists
+
+    def _mine(
+        self, rows: tuple[int], positive: tuple[bool], threshold: float, support: float
+    ) -> list[Array]:
+        present, side = self.present(threshold)[list(rows)], np.array(positive)
+        return [subgraphs.mine(present, self.ends, own, support)[0] for own in (side, ~side)]
+
+    def select(self, rows: Array, positive: Array, setting: Record) -> Arrays:
+        mined = self._mined(tuple(rows), tuple(positive), setting["threshold"], setting["support"])
+        sets = np.concatenate([own[: kept_count(len(own), setting["sparsity"])] for own in mined])
+        if nothing := not len(sets):
+            t = ttest.test(1.0 * self.present(setting["threshold"])[rows], positive)[0]
+            sets = np.argsort(-np.abs(t), kind="stable")[:10, None]
+        return {"sets": sets, "fallback": np.array(nothing)}
+
+    def labels(self, rows: Array, setting: Record, selection: Arrays) -> Array:
+        """Each person's network is rebuilt from the kept sub-networks that it holds whole."""
+        sets = selection["sets"]
+        regions, ends = np.unique(self.ends[:, sets], return_inverse=True)
+        people, held = np.nonzero(self.present(setting["threshold"])[rows][:, sets].all(-1))
+        rebuilt = np.zeros((len(rows), len(regions), len(regions)), bool)
+        for first, second in (ends.reshape(2, *sets.shape), ends.reshape(2, *sets.shape)[::-1]):
+            rebuilt[people[:, None], first[held], second[held]] = True
+        return subtree_labels(rebuilt, 2 * np.arange(len(regions)) + rebuilt.any(-1))[None]

@@ -1,0 +1,99 @@
+"""The SSN paper's pipeline: clustering coefficients of one network, a reducer, a linear SVM."""
+
+from abc import abstractmethod
+from copy import copy
+from typing import Self
+
+import numpy as np
+
+from boldsift.arrays import Array, Arrays
+from boldsift.methods.base import Method, grouped, standardise
+from boldsift.solvers import elastic_net, svm
+from boldsift.storage import Record
+from boldsift.study.network_names import network_name
+
+FALLBACK_FEATURES = 10
+
+
+class Reducer(Method):
+    """Its features are those of several networks, each under the network's name."""
+
+    site = ""
+
+    def holding_out(self, site: str) -> Self:
+        own = copy(self)
+        own.site = site
+        return own
+
+    def _network(self, setting: Record, array: str = "clustering") -> Array:
+        return self.features[f"{network_name(setting, self.site)}/{array}"]
+
+    @abstractmethod
+    def reduce(self, X: Array, positive: Array, settings: list[Record]) -> list[Arrays]:
+        """Fit a reduction of the (people, regions) training data for each setting."""
+
+    def apply(self, X: Array, reduction: Arrays) -> Array:
+        return X @ reduction["projection"]
+
+    def _classifiers(self, X: Array, positive: Array, reductions: list[Arrays]) -> list[Arrays]:
+        """Reduced features are scaled together to a mean variance of 1, so C means the same."""
+        reduced = [self.apply(X, reduction) for reduction in reductions]
+        scales = [np.sqrt(each.var(0).mean()) or 1 for each in reduced]
+        designs = [(each - each.mean(0)).T / scale for each, scale in zip(reduced, scales)]
+        return [
+            reduction | {"svm": weights / scale, "bias": bias - each.mean(0) @ weights / scale}
+            for reduction, each, scale, weights, bias in zip(
+                reductions, reduced, scales, *svm.fit_linear(designs, positive)
+            )
+        ]
+
+    def select(self, rows: Array, positive: Array, setting: Record) -> Arrays:
+        (reduction,) = self.reduce(self._network(setting)[rows], positive, [setting])
+        converged = reduction.get("converged", True) & self._network(setting, "converged")
+        return reduction | {"converged": np.array(converged)}
+
+    def train(self, rows: Array, positive: Array, setting: Record, selection: Arrays) -> Arrays:
+        return self._classifiers(self._network(setting)[rows], positive, [selection])[0]
+
+    def vote(self, rows: Array, setting: Record, model: Arrays) -> Array:
+        return (self.apply(self._network(setting)[rows], model) @ model["svm"] + model["bias"])[
+            None
+        ]
+
+    def trial(self, rows: Array, positive: Array, held_out: Array, settings: list[Record]) -> Array:
+        votes = np.empty((len(settings), 1, len(held_out)))
+        for places in grouped(settings, *(settings[0].keys() & {"group", "smooth"})).values():
+            own = [settings[at] for at in places]
+            X = self._network(own[0])[rows]
+            models = self._classifiers(X, positive, self.reduce(X, positive, own))
+            votes[places] = [self.vote(held_out, *pair) for pair in zip(own, models)]
+        return votes
+
+
+class PCA(Reducer):
+    def reduce(self, X: Array, positive: Array, settings: list[Record]) -> list[Arrays]:
+        scaled = standardise(X)
+        variances, axes = np.linalg.eigh(scaled["values"].T @ scaled["values"])
+        rank = max(1, np.count_nonzero(variances > 1e-10 * variances[-1]))
+        axes = axes[:, ::-1][:, :rank] / scaled["scale"][:, None]
+        return [{"projection": axes[:, : setting["components"]]} for setting in settings]
+
+
+class Lasso(Reducer):
+    """`l1` is a fraction of the penalty that would select nothing, as in SLEP."""
+
+    def reduce(self, X: Array, positive: Array, settings: list[Record]) -> list[Arrays]:
+        scaled, y = standardise(X), np.where(positive, 1.0, -1.0)
+        pull = np.abs(y @ scaled["values"])
+        pairs = [(setting["l1"] * pull.max(), 0) for setting in settings]
+        solution = elastic_net.solve(scaled["values"], y, pairs)
+        reductions = []
+        for weights, converged in zip(solution.weights, solution.converged):
+            kept = (
+                np.flatnonzero(weights) if weights.any() else np.argsort(-pull)[:FALLBACK_FEATURES]
+            )
+            reductions.append(
+                {"projection": np.diag(1 / scaled["scale"])[:, kept], "selected": kept}
+                | {"weights": weights[kept], "fallback": ~weights.any(), "converged": converged}
+            )
+        return reductions

@@ -1,0 +1,149 @@
+"""A methods paragraph, written from the settings that ran."""
+
+from boldsift import __version__
+from boldsift.report.results import Results
+from boldsift.storage import Record
+
+# In the order in which a paragraph first needs them. A key that appears in the text is listed.
+REFERENCES = {
+    "Tzourio-Mazoyer et al. 2002": (
+        "Automated anatomical labeling of activations in SPM. NeuroImage."
+    ),
+    "Zou et al. 2008": (
+        "An improved approach to detection of amplitude of low-frequency fluctuation (ALFF) "
+        "for resting-state fMRI: fractional ALFF. Journal of Neuroscience Methods."
+    ),
+    "Wang et al. 2019": (
+        "Hierarchical structured sparse learning for schizophrenia identification. "
+        "Neuroinformatics."
+    ),
+    "Zhu, Huang and Xu": (
+        "Non-negative discriminative brain functional connectivity for identifying "
+        "schizophrenia on resting-state fMRI."
+    ),
+    "Wee et al. 2014": (
+        "Group-constrained sparse fMRI connectivity modeling for mild cognitive impairment "
+        "identification. Brain Structure and Function."
+    ),
+    "Onnela et al. 2005": (
+        "Intensity and coherence of motifs in weighted complex networks. Physical Review E."
+    ),
+    "Dadi et al. 2019": (
+        "Benchmarking functional connectome-based predictive models for resting-state fMRI. "
+        "NeuroImage."
+    ),
+    "Dietterich 1998": (
+        "Approximate statistical tests for comparing supervised classification learning "
+        "algorithms. Neural Computation."
+    ),
+}
+BAND_VOTE = (
+    "per band or view, classified by one linear SVM each and combined by majority vote "
+    "(Wang et al. 2019)"
+)
+FAMILIES = {
+    "falff": f"fALFF features were z-scored, selected {BAND_VOTE}",
+    "tables": f"Features were z-scored, selected {BAND_VOTE}",
+    "correlations": "Pearson networks were classified as in the comparison of Zhu, Huang and Xu",
+    "networks": (
+        "Weighted clustering coefficients (Onnela et al. 2005) were reduced and classified by a "
+        "linear SVM; any sparse networks (Wee et al. 2014) were fitted without labels, with people "
+        "chained by the similarity of their correlation matrices"
+    ),
+    "covariances": (
+        "Ledoit-Wolf covariances were projected to the tangent space at the training set's "
+        "geometric "
+        "mean and classified by ridge logistic regression (Dadi et al. 2019)"
+    ),
+}
+LIMITS = {
+    "max_translation": "{:g} mm of translation",
+    "max_rotation": "{:g} degrees of rotation",
+    "max_mean_fd": "{:g} mm of mean framewise displacement",
+}
+
+
+def _signals(cohort: Record, facts: Record) -> list[str]:
+    if "tables" in cohort:
+        return [f"Measures came from tables ({', '.join(cohort['tables'])})."]
+    denoise, atlas = cohort["denoise"], cohort["atlas"]
+    dropped = (
+        f"The first {denoise['drop_volumes']} volumes were dropped."
+        if denoise["drop_volumes"]
+        else ""
+    )
+    if "timeseries" in cohort:
+        return ["Region series were supplied already denoised.", dropped]
+    regressors = ", ".join(["a linear trend", *denoise["confounds"]]).replace(
+        "motion,", "six motion parameters,"
+    )
+    regions = "the AAL atlas (Tzourio-Mazoyer et al. 2002)" if atlas == "aal116" else atlas["image"]
+    return [
+        "The scans were simulated." if facts["simulated"] else "Scans were supplied in MNI space.",
+        dropped,
+        f"Volumes were smoothed at {denoise['smooth_fwhm']:g} mm FWHM."
+        if denoise["smooth_fwhm"]
+        else "",
+        f"Regression removed: {regressors.replace('_', ' ')}.",
+        f"Region series were means over {regions}.",
+    ]
+
+
+def _features(kinds: set[str], cohort: Record, facts: Record, analysis: Record) -> list[str]:
+    sentences = []
+    if "falff" in kinds:
+        bands = ", ".join(f"{band['low']:.3g}-{band['high']:.3g}" for band in facts["bands"])
+        sentences.append(
+            f"fALFF (Zou et al. 2008) was taken at {bands} Hz, against all up to "
+            f"{facts['ceiling']:.3g} Hz."
+        )
+        if "timeseries" not in cohort:
+            sentences.append(
+                "Patches of 3 x 3 x 3 voxels were screened by t-tests in every training set."
+            )
+    if kinds - {"falff", "tables"} and (band := analysis["bandpass"]):
+        sentences.append(
+            f"For connectivity, series were band-passed at {band[0]:g}-{band[1]:g} Hz."
+        )
+    return sentences
+
+
+def _grid(grid: list[tuple[str, list[object]]]) -> str:
+    return "; ".join(f"{name} {', '.join(map(str, sorted(values)))}" for name, values in grid)  # type: ignore[type-var]
+
+
+def describe(results: Results, cohort: Record, facts: Record) -> tuple[str, list[str]]:
+    """The paragraph and its references. `facts` holds what the cohort's settings came to."""
+    analysis = results.settings
+    kinds, inner = dict(analysis["kinds"]), analysis["cv"]["inner"]
+    limits = [
+        words.format(cohort["exclude"][key])
+        for key, words in LIMITS.items()
+        if cohort["exclude"][key] and (key == "max_mean_fd" or facts["has_motion"])
+    ]
+    sentences = [
+        f"Analyses used boldsift {__version__}.",
+        *_signals(cohort, facts),
+        f"Runs were excluded above {' or '.join(limits)}." if limits else "",
+        *_features(set(kinds.values()), cohort, facts, analysis),
+    ]
+    for kind in dict.fromkeys(kinds.values()):
+        own = [
+            f"{results.labels[m]} ({_grid(analysis['grids'][m])})"
+            for m in kinds
+            if kinds[m] == kind
+        ]
+        sentences.append(f"{FAMILIES[kind]}, with: {', '.join(own)}.")
+    sentences += [
+        f"Performance was estimated by {results.protocol}"
+        + (", with each family in one fold." if "family" in cohort["columns"] else "."),
+        "Classes were weighted equally. Selection, scaling and tuning used the training set alone; "(
+            f"settings maximised balanced accuracy in an inner {'leave-one-out' if inner == 'loo' else f'{inner}-fold'} "
+            "loop."
+        ),
+        "Intervals are Wilson's, widened for the dependence between folds.",
+        "Methods were compared by McNemar's exact test (Dietterich 1998) with Holm's correction."
+        * (len(kinds) > 1),
+    ]
+    text = " ".join(filter(None, sentences))
+    return text, [f"{key}. {rest}" for key, rest in REFERENCES.items() if key in text]

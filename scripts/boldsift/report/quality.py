@@ -1,0 +1,146 @@
+"""A cohort's quality figures: motion, coverage, alignment and spectra."""
+
+from pathlib import Path
+
+import numpy as np
+
+from boldsift.arrays import Array
+from boldsift.report.figures import GREY, FigureSet, legend_above
+from boldsift.report.results import band_name
+from boldsift.signals.atlas import load_atlas
+from boldsift.signals.denoise import detrend
+from boldsift.signals.images import Volume, mni_grid, read_volume
+from boldsift.signals.runs import Run, read_runs
+from boldsift.storage import MISSING, Record, read_tsv
+
+MEASURES = {"mean_fd": "Mean FD (mm)", "tsnr": "Temporal SNR", "coverage": "Region coverage"}
+MOST_IMAGES = 100
+SLICES = [(2, -26), (2, 0), (2, 24), (2, 50), (1, -20), (0, -8)]  # axis, and place in mm
+
+
+def by_group(people: list[Record], groups: list[str], figures: FigureSet) -> None:
+    measures = {key: title for key, title in MEASURES.items() if key in people[0]}
+    if not measures:
+        return
+    figure, rng = (
+        figures.new(0.9 + 0.45 * len(groups), 1 + 2.06 * len(measures)),
+        np.random.default_rng(0),
+    )
+    for axes, key in zip(
+        figure.subplots(1, len(measures), sharey=True, squeeze=False)[0], measures
+    ):
+        for at, group in enumerate(groups):
+            for used, marker, colour in (
+                ("true", "o", figures.group_colour(at)),
+                ("false", "x", GREY),
+            ):
+                own = [p[key] for p in people if (p["group"], p["included"]) == (group, used)]
+                values = [float(value) for value in own if value != MISSING]
+                heights = at + rng.uniform(-0.25, 0.25, len(values))
+                axes.plot(
+                    values,
+                    heights,
+                    marker,
+                    color=colour,
+                    markersize=3,
+                    alpha=0.6,
+                    markeredgewidth=0.7,
+                )
+                if values and used == "true":
+                    axes.vlines(
+                        np.median(values),
+                        at - 0.38,
+                        at + 0.38,
+                        color="black",
+                        linewidth=1,
+                        zorder=3,
+                    )
+        axes.set(xlabel=measures[key], ylim=(len(groups) - 0.5, -0.5))
+        axes.set_yticks(range(len(groups)), groups)
+        axes.locator_params(axis="x", nbins=4)
+    caption = (
+        "A dot per person who is used, a cross per person who is not, and each group's median. "
+        "Where groups differ in motion (FD is framewise displacement), a classifier can learn that."
+    )
+    figures.add("quality", "Motion and coverage by group", caption, figure)
+
+
+def alignment(cohort: Path, runs: list[Run], atlas: str | Record, figures: FigureSet) -> None:
+    shown = runs[:: -(-len(runs) // MOST_IMAGES)]
+    images = [read_volume(cohort / f"{run.stem}_stat-mean_boldmap.nii.gz") for run in shown]
+    grid = mni_grid(max(2, round(float(images[0].grid.voxel_sizes.max()), 3)))
+    mean = sum(image.on(grid) / (np.abs(image.values).max() or 1) for image in images)
+    regions, fine = load_atlas(atlas), mni_grid(1)
+    figure = figures.new(1.7)
+    for axes, (axis, place) in zip(figure.subplots(1, len(SLICES)), SLICES):
+        across = [other for other in range(3) if other != axis]
+        ranges = [np.arange(fine.shape[other]) + fine.affine[other, 3] for other in across]
+        points = np.insert(np.stack(np.meshgrid(*ranges), -1), axis, place, -1)
+        flat, shape = points.reshape(-1, 3), points.shape[:2]
+        picture = Volume(np.reshape(mean, grid.shape, order="F"), grid).nearest(flat).reshape(shape)
+        labels = regions.regions_at(flat).reshape(shape)
+        borders = (labels != np.roll(labels, 1, 0)) | (labels != np.roll(labels, 1, 1))
+        axes.imshow(picture, "gray", origin="lower", vmin=0, vmax=np.max(mean))
+        axes.imshow(
+            np.where(borders, 1, np.nan), "autumn", origin="lower", vmin=0, vmax=4, alpha=0.8
+        )
+        axes.set_title(f"{'xyz'[axis]} = {place}", size=7)
+        axes.axis("off")
+    caption = (
+        f"The atlas's borders over the mean of {len(shown)} runs, inside their masks; the left is "
+        "on the left. The borders should follow the brain's outline."
+    )
+    figures.add("alignment", "The atlas on the mean image", caption, figure)
+
+
+def _spectrum(run: Run, hz: Array) -> Array:
+    series = detrend(run.series)
+    amplitude = np.abs(np.fft.rfft(series / series.std(0), axis=0)).mean(1) * np.sqrt(
+        run.tr / len(series)
+    )
+    return np.interp(hz, np.fft.rfftfreq(len(series), run.tr), amplitude)
+
+
+def spectra(
+    runs: list[Run], people: list[Record], groups: list[str], settings: Record, figures: FigureSet
+) -> None:
+    hz, group_of = (
+        np.linspace(0.003, settings["ceiling"], 200),
+        {p["id"]: p["group"] for p in people},
+    )
+    figure = figures.new(2.6)
+    axes = figure.subplots()
+    for at, band in enumerate(settings["bands"]):
+        axes.axvspan(band["low"], band["high"], color=["#eef1f5", "#dde2e8"][at % 2], linewidth=0)
+        middle = (band["low"] + band["high"]) / 2
+        axes.text(
+            middle,
+            1.01,
+            band_name(band["name"]),
+            transform=axes.get_xaxis_transform(),
+            ha="center",
+            va="bottom",
+            size=7,
+        )
+    for at, group in enumerate(groups):
+        if own := [_spectrum(run, hz) for run in runs if group_of[run.id] == group]:
+            axes.plot(hz, np.mean(own, axis=0), color=figures.group_colour(at), label=group)
+    axes.set(xlabel="Frequency (Hz)", ylabel="Amplitude", xlim=(0, hz[-1]), ylim=(0, None))
+    legend_above(figure)
+    caption = (
+        "The mean amplitude spectrum of the standardised region series, before our band-pass. A "
+        "spectrum that drops to zero was filtered earlier, and cannot give fALFF."
+    )
+    figures.add("spectra", "Spectra", caption, figure)
+
+
+def draw(cohort: Path, settings: Record, figures: FigureSet) -> None:
+    people = read_tsv(cohort / "subjects.tsv")
+    groups = sorted({person["group"] for person in people if person["included"] == "true"})
+    by_group(people, groups, figures)
+    if settings["reader"] != "read_tables":
+        runs = read_runs([cohort / "series.npz"])
+        spectra(runs, people, groups, settings, figures)
+        if settings["reader"] == "extract":
+            alignment(cohort, runs, settings["atlas"], figures)
+    figures.close()

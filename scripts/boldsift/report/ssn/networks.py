@@ -1,0 +1,51 @@
+"""The networks behind the exhibits, and how groups differ in them."""
+
+from collections import Counter
+
+import numpy as np
+
+from boldsift.arrays import Arrays
+from boldsift.evaluation.statistics import holm
+from boldsift.report.results import Results, members
+from boldsift.solvers import ttest
+from boldsift.storage import Record, read_arrays
+from boldsift.study.network_names import network_name
+
+
+def clustering_of(results: Results, name: str) -> Arrays:
+    return read_arrays(results.filtered("features") / "clustering" / f"{name}.npz")
+
+
+def shown_network(contrasts: list[Results]) -> str:
+    """The network that the first method chose most often."""
+    settings = contrasts[0].settings
+    method = settings["own_methods"][0]
+    chosen = Counter(
+        network_name(fold) for results in contrasts for fold in results.choices(method)
+    )
+    name = chosen.most_common(1)[0][0]
+    return next(
+        own for own in settings["networks"][method] if own.partition("_without-")[0] == name
+    )
+
+
+def in_words(name: str) -> str:
+    if name == "pearson":
+        return "Pearson"
+    penalties, _, site = name.partition("_without-")
+    group, smooth = penalties.removeprefix("group-").split("_smooth-")
+    words = f"SSN, group {group}, smooth {smooth}" if float(smooth) else f"GCS, group {group}"
+    return f"{words}, fitted without {site}" if site else words
+
+
+def differing_regions(results: Results, name: str) -> list[Record]:
+    """The regions whose clustering differs most, by Student's t on everyone in the contrast."""
+    features = clustering_of(results, name)
+    first, second = members([results], features["ids"]).values()
+    rows = np.r_[first, second]
+    t, p = ttest.test(features["clustering"][rows], np.isin(rows, first))
+    regions = [
+        {"region": region, "t": own, "p": corrected}
+        for region, own, corrected in zip(features["about/region"], t, holm(p))
+    ]
+    return sorted(regions, key=lambda region: -abs(region["t"]))[: results.settings["top_n"]]

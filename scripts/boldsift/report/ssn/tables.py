@@ -1,0 +1,66 @@
+"""Table 1, the networks' densities, and the regions of Fig. 4."""
+
+from boldsift.report.demographics import demographics
+from boldsift.report.results import MEASURE_NAMES, Results, display, p_text
+from boldsift.report.ssn.networks import clustering_of, differing_regions, in_words, shown_network
+from boldsift.report.tables import TableSet
+
+
+def performance(contrasts: list[Results], tables: TableSet) -> None:
+    rows = [
+        {"Method": label}
+        | {
+            f"{results.title}: {MEASURE_NAMES[name]}": display(results.metrics[method], name)
+            for results in contrasts
+            for name in ("accuracy", "auc", "sensitivity")
+        }
+        for method, label in contrasts[0].labels.items()
+    ]
+    caption = (
+        f"Under {contrasts[0].protocol}. A name is the network (PC, GCS or SSN), then the reducer: "
+        "P for PCA, L for the lasso, S for one sparse autoencoder, SS for two. The best of twelve "
+        "is optimistic; each contrast's own table has intervals and tests."
+    )
+    tables.add("table1_performance", "Table 1. Every method on every contrast", caption, rows)
+
+
+def densities(contrasts: list[Results], tables: TableSet) -> None:
+    rows = []
+    for name in sorted(
+        {name for own in contrasts[0].settings["networks"].values() for name in own}
+    ):
+        features = clustering_of(contrasts[0], name)
+        rows.append(
+            {"Network": in_words(name), "Density": f"{features['density'].mean():.1%}"}
+            | {"Converged": "yes" if features["converged"] else "no", "File": f"{name}.npz"}
+        )
+    caption = (
+        "The share of possible edges that are not zero, after symmetrising. Sparse networks are "
+        "fitted once on the whole cohort, without labels, and saved in the cohort's networks "
+        "folder."
+    )
+    tables.add("densities", "Network density", caption, rows)
+
+
+def regions(contrasts: list[Results], tables: TableSet) -> None:
+    name = shown_network(contrasts)
+    rows = [
+        {"Contrast": results.title, "Region": row["region"]}
+        | {"Higher in": results.positive if row["t"] > 0 else results.negative}
+        | {"t": f"{row['t']:.2f}", "Holm p": p_text(row["p"])}
+        for results in contrasts
+        for row in differing_regions(results, name)
+    ]
+    caption = (
+        f"Clustering coefficients of one network ({in_words(name)}), corrected over regions. They "
+        "describe the groups and feed no classifier. The tests treat people as independent, which "
+        "relatives and smoothed networks are not."
+    )
+    tables.add("fig4_regions", "The regions of Fig. 4", caption, rows)
+
+
+def overview(contrasts: list[Results], tables: TableSet) -> None:
+    demographics(contrasts, tables, "demographics", "Demographics")
+    densities(contrasts, tables)
+    performance(contrasts, tables)
+    regions(contrasts, tables)

@@ -1,0 +1,61 @@
+"""`paper: hts`, through the workflow."""
+
+import json
+import re
+
+import pandas as pd
+import yaml
+
+from boldsift.report.rule_graph import RULES
+from builders import DATA, ROOT, needs_data, snakemake
+
+QUICK = {"paper": "hts", "methods": ["falff-hts", "falff-ttest"], "cv": {"outer": 3, "inner": 2}}
+QUICK["settings"] = {"falff-hts": {"lambda": [0.25, 1], "beta": [1, 4]}}
+
+
+def test_planted_regions_lead_table_3_and_every_exhibit_is_drawn(tmp_path):
+    spec = {"groups": {"patient": 10, "control": 10}, "effect": 2, "voxel_size": 5}
+    analysis = {"cohort": "c", "contrasts": [["patient", "control"]], "scores": ["symptoms"]}
+    config = {"cohorts": {"c": {"simulate": spec}}, "analyses": {"a": analysis | QUICK}}
+    snakemake(tmp_path, config | {"figures": {"formats": ["png"], "dpi": 50}})
+    results = tmp_path / "results"
+    numbers = {re.match(r"[a-z]+\d*", path.name)[0] for path in results.glob("analyses/**/[ft]*")}
+    assert {f"fig{n}" for n in range(1, 9)} | {f"table{n}" for n in range(1, 5)} <= numbers
+    assert len(list(results.glob("analyses/a/*/figures/fig5*.nii.gz"))) == 4
+
+    table = pd.read_csv(next(results.glob("analyses/a/*/tables/table3*.tsv")), sep="\t")
+    leaders = table[table.Rank == 1].set_index("Band or view").Region
+    truth = json.loads((results / "cohorts/c/simulated/truth.json").read_text())
+    assert leaders.tolist() == [planted["region"] for planted in truth["bands"]]
+
+    graph = snakemake(tmp_path, config, "--rulegraph")
+    names = dict(re.findall(r'(\d+)\[label = "(\w+)"', graph))
+    edges = {(names[a], names[b]) for a, b in re.findall(r"(\d+) -> (\d+)", graph)}
+    assert {
+        (source, name) for name, (_, _, sources) in RULES.items() for source in sources
+    } <= edges
+
+
+def abide(tmp_path, example, **changes):
+    (tmp_path / "data").symlink_to(DATA)
+    config = yaml.safe_load((ROOT / f"examples/{example}.yaml").read_text())
+    (cohort,) = config["cohorts"].values()
+    analysis = {"cohort": "c", "contrasts": [["autism", "control"]]} | QUICK
+    return {"cohorts": {"c": cohort | changes}, "analyses": {"a": analysis}}
+
+
+@needs_data
+def test_a_slow_site_runs_on_the_bands_that_exist_and_says_so(tmp_path):
+    printed = snakemake(tmp_path, abide(tmp_path, "hts_nyu", where={"SITE_ID": "UCLA_2"}, tr=3))
+    votes = pd.read_csv(next(tmp_path.glob("results/analyses/a/*/falff-hts/votes.tsv")), sep="\t")
+    assert set(votes.voter) == {"slow5", "slow4", "slow3"}
+    for text in (printed, (tmp_path / "results/index.html").read_text()):
+        assert "Band slow2 is dropped" in text
+
+
+@needs_data
+def test_band_passed_series_are_refused_for_falff(tmp_path):
+    config = abide(tmp_path, "michigan", where={"SITE_ID": "UM_2"})
+    printed = snakemake(tmp_path, config, "features", succeeds=False)
+    assert "is already band-passed" in printed
+    assert "Traceback" not in printed
