@@ -14,7 +14,7 @@ if (ROOT / "scripts" / "boldsift").is_dir():
     os.environ.update(PYTHONPATH=os.pathsep.join(search))
 
 from boldsift.errors import StudyError
-from boldsift.study import captions
+from boldsift.study.captions import Captions
 from boldsift.study.plan import Plan
 
 try:

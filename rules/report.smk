@@ -12,7 +12,7 @@ rule draw_figures:
     conda:
         "../envs/environment.yaml"
     params:
-        caption=lambda wildcards: captions.caption,
+        captions=Captions(),
     script:
         "../scripts/steps/draw_figures.py"
 
@@ -30,7 +30,7 @@ rule draw_tables:
     conda:
         "../envs/environment.yaml"
     params:
-        caption=lambda wildcards: captions.caption,
+        captions=Captions(),
     script:
         "../scripts/steps/draw_tables.py"
 
@@ -47,7 +47,7 @@ rule overview_figures:
     conda:
         "../envs/environment.yaml"
     params:
-        caption=lambda wildcards: captions.caption,
+        captions=Captions(),
     script:
         "../scripts/steps/draw_figures.py"
 
@@ -64,7 +64,7 @@ rule overview_tables:
     conda:
         "../envs/environment.yaml"
     params:
-        caption=lambda wildcards: captions.caption,
+        captions=Captions(),
     script:
         "../scripts/steps/draw_tables.py"
 
@@ -82,7 +82,7 @@ rule quality:
     conda:
         "../envs/environment.yaml"
     params:
-        caption=lambda wildcards: captions.caption,
+        captions=Captions(),
     script:
         "../scripts/steps/quality.py"
 

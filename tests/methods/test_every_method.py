@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from boldsift.evaluation.scoring import auc
 from boldsift.study.methods import METHODS
-from builders import folds_for, people
-from methods.cohorts import loop_for, small_features
+from builders import folds_for, people, region_series
+from methods.cohorts import features_of, loop_for, small_features
 
 COUNT = 24
 pytestmark = pytest.mark.parametrize("method", METHODS)
@@ -49,6 +50,16 @@ def test_tuning_scores_the_very_model_that_training_fits(method):
         setting = loop.settings[at]
         model = own.train(rows, positive, setting, own.select(rows, positive, setting))
         np.testing.assert_allclose(together[at], own.vote(held_out, setting, model), atol=1e-5)
+
+
+def test_scores_point_towards_the_positive_class(method):
+    series = [region_series(seed, length=240) for seed in range(40)]
+    for own in series[::2]:
+        own[:, :4] += 2 * own[:, [0]]
+    folds = folds_for(people(40), 2, 2)
+    for fold, result in loop_for(method, features_of(method, series), folds).run().items():
+        truth, score = folds.positive[folds.split(int(fold))[1]], result["votes"].mean(0)
+        assert auc(score, truth, truth, pooled=True) > 0.7
 
 
 def test_blocks_change_nothing(method):

@@ -48,7 +48,7 @@ def draw_edges(
     used = np.flatnonzero(edges.any(0)) if edges.any() else np.arange(len(edges))
     plot_connectome(
         edges[np.ix_(used, used)], positions[used], axes=axes, figure=axes.figure,
-        display_mode="lrz", node_color=GREY, node_size=6, edge_cmap=DIVERGING, edge_vmin=-limit,
+        display_mode="lzr", node_color=GREY, node_size=6, edge_cmap=DIVERGING, edge_vmin=-limit,
         edge_vmax=limit, edge_kwargs={"linewidth": 1.6}, colorbar=False,
     )  # fmt: skip
     return None

@@ -116,6 +116,7 @@ def describe(results: Results, cohort: Record, facts: Record) -> tuple[str, list
     """The paragraph and its references. `facts` holds what the cohort's settings came to."""
     analysis = results.settings
     kinds, inner = dict(analysis["kinds"]), analysis["cv"]["inner"]
+    inner = "leave-one-out" if inner == "loo" else f"{inner}-fold"
     limits = [
         words.format(cohort["exclude"][key])
         for key, words in LIMITS.items()
@@ -137,10 +138,8 @@ def describe(results: Results, cohort: Record, facts: Record) -> tuple[str, list
     sentences += [
         f"Performance was estimated by {results.protocol}"
         + (", with each family in one fold." if "family" in cohort["columns"] else "."),
-        "Classes were weighted equally. Selection, scaling and tuning used the training set alone; "(
-            f"settings maximised balanced accuracy in an inner {'leave-one-out' if inner == 'loo' else f'{inner}-fold'} "
-            "loop."
-        ),
+        "Classes were weighted equally. Selection, scaling and tuning used the training set alone.",
+        f"Settings maximised balanced accuracy in an inner {inner} loop.",
         "Intervals are Wilson's, widened for the dependence between folds.",
         "Methods were compared by McNemar's exact test (Dietterich 1998) with Holm's correction."
         * (len(kinds) > 1),

@@ -21,9 +21,9 @@ BANDS = {
 # At full effect, a region's amplitude in a band is multiplied by exp(change).
 PLANTED_BANDS: list[Record] = [
     {"region": "Precuneus_L", "band": "slow5", "change": 0.45},
-    {"region": "Frontal_Mid_R", "band": "slow4", "change": -0.4},
-    {"region": "Temporal_Mid_L", "band": "slow3", "change": 0.25},
-    {"region": "Postcentral_R", "band": "slow2", "change": 0.28},
+    {"region": "Occipital_Mid_L", "band": "slow4", "change": -0.4},
+    {"region": "Temporal_Mid_L", "band": "slow3", "change": 0.42},
+    {"region": "Postcentral_R", "band": "slow2", "change": 0.35},
 ]
 # The two regions share a signal whose share of their variance moves by about `change`.
 PLANTED_EDGES: list[Record] = [
@@ -40,7 +40,6 @@ PLANTED_EDGES: list[Record] = [
         ("Putamen_L", "Supp_Motor_Area_R", -0.25),
     ]
 ]
-PLANTED = {"bands": PLANTED_BANDS, "edges": PLANTED_EDGES}
 # Regions whose names start alike fluctuate together, as in resting-state networks.
 NETWORKS = [
     ("Calcarine", "Cuneus", "Lingual", "Occipital", "Fusiform"),
@@ -60,6 +59,13 @@ NETWORKS = [
     ("Caudate", "Putamen", "Pallidum", "Thalamus"),
     ("Cerebelum", "Vermis"),
 ]
+# How much these networks' regions follow their common signal is multiplied by exp(change).
+PLANTED_NETWORKS: list[Record] = [
+    {"regions": NETWORKS[0], "change": -0.6},
+    {"regions": NETWORKS[1], "change": -0.7},
+    {"regions": NETWORKS[6], "change": -0.6},
+]
+PLANTED = {"bands": PLANTED_BANDS, "edges": PLANTED_EDGES, "networks": PLANTED_NETWORKS}
 NOISE_FWHM = 7  # mm
 UNSTEADY_VOLUMES = 3
 
@@ -80,11 +86,13 @@ def _region_signals(rng: np.random.Generator, atlas: Atlas, length: int, strengt
     signals = 0.6 * rng.standard_normal((length, len(atlas.names)))
     twins = [name.removesuffix("_L").removesuffix("_R") for name in atlas.names]
     networks = [next(n for n in NETWORKS if name.startswith(n)) for name in atlas.names]
+    changes: dict[object, float] = {own["regions"]: own["change"] for own in PLANTED_NETWORKS}
     for memberships, weight in ((twins, 0.45), (networks, 0.65)):
         for shared in dict.fromkeys(memberships):
             members = np.array([membership == shared for membership in memberships])
-            loadings = weight * rng.lognormal(0, 0.2, members.sum())
+            loadings = weight * rng.lognormal(changes.get(shared, 0) * strength, 0.2, members.sum())
             signals[:, members] += np.outer(rng.standard_normal(length), loadings)
+    signals /= signals.std(0)  # so that connectivity does not show in fALFF
     for edge in PLANTED_EDGES:
         level = strength if edge["change"] > 0 else 1 - strength
         share = np.clip(0.1 + abs(edge["change"]) * level, 0, 0.9)

@@ -1,23 +1,22 @@
-"""The exhibits' own titles and captions, for `snakemake --report`."""
+"""The exhibits' own captions, for `snakemake --report`."""
 
 import re
+from dataclasses import dataclass
 from pathlib import Path
 
-from boldsift.storage import Record, read_json
+from boldsift.storage import read_json
 
 
-def exhibit(folder: str, name: str) -> Record:
-    """A figure that a paper renumbers is also saved under its plain name."""
-    index = read_json(Path(folder) / ".index.json")
-    return min(
-        (entry for entry in index if entry["name"].endswith(name)),
-        key=lambda entry: len(entry["name"]),
-    )
+@dataclass(frozen=True)
+class Captions:
+    """A rule's param. It is an object because Snakemake would call a function while planning."""
 
-
-def caption(folder: str, name: str) -> str:
-    """As reStructuredText in which users' names stay text."""
-    entry = exhibit(folder, name)
-    return re.sub(
-        r"([^\w\s]|_)", r"\\\1", " ".join(f"{entry['title']}. {entry['caption']}".split())
-    )
+    def of(self, folder: str, name: str) -> str:
+        """As reStructuredText, in which users' names stay text."""
+        # A figure that a paper renumbers is also saved under its plain name.
+        index = [
+            own for own in read_json(Path(folder) / ".index.json") if own["name"].endswith(name)
+        ]
+        entry = min(index, key=lambda own: len(own["name"]))
+        text = " ".join(f"{entry['title']}. {entry['caption']}".split())
+        return re.sub(r"([^\w\s]|_)", r"\\\1", text)

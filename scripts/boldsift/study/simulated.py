@@ -10,7 +10,7 @@ TR = 2.0
 SPACE = "MNI152NLin2009cAsym"
 COLUMNS = {"family": "family", "age": "age", "sex": "sex"}
 # People differ in how strongly they show their group's effect, so no classifier can be perfect.
-SEVERITY_SPREAD = 0.45
+SEVERITY_SPREAD = 0.6
 
 
 def invent_people(spec: Record) -> list[Record]:
@@ -31,7 +31,7 @@ def invent_people(spec: Record) -> list[Record]:
                     "family": f"F{number:03d}" if related else "",
                     "age": round(chance.uniform(19, 48), 1),
                     "sex": chance.choice("FM"),
-                    "symptoms": round(max(30, 45 + 45 * severity + chance.gauss(0, 6))),
+                    "symptoms": round(max(30, 55 + 35 * severity + chance.gauss(0, 6))),
                     "severity": round(severity, 4),
                 }
             )
