@@ -3,6 +3,7 @@
 import csv
 import json
 import math
+import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ Record = dict[str, Any]
 MISSING = "n/a"
 # A spreadsheet runs a cell that starts with one of these; an apostrophe keeps it text.
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
+NEGATIVE = re.compile(r"-\d+(\.\d+)?")
 
 
 def write_json(path: str | Path, content: Any) -> None:
@@ -59,7 +61,7 @@ def as_cell(value: Any) -> str:
         return str(value).lower()
     if isinstance(value, float):
         return f"{value:.10g}"
-    if isinstance(value, str) and value.startswith(FORMULA_STARTS):
+    if isinstance(value, str) and value.startswith(FORMULA_STARTS) and not NEGATIVE.fullmatch(value):
         return "'" + value
     return str(value)
 

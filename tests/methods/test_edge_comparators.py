@@ -9,7 +9,7 @@ from scipy import stats
 from sklearn.linear_model import Lasso, Ridge
 from sklearn.neighbors import kneighbors_graph
 
-from boldsift.methods import edge_selectors
+from boldsift.methods import edge_lasso, edge_scores, edge_tikhonov, edge_ttest
 from boldsift.solvers import graphs, subgraphs
 from boldsift.solvers.subtree_kernel import ROUNDS, kernel, subtree_labels
 
@@ -26,12 +26,10 @@ def ranking(selector, **setting):
 
 def test_supervised_selectors_agree_with_scipy_and_scikit_learn():
     t, y = stats.ttest_ind(X[POSITIVE], X[~POSITIVE]).statistic, 2.0 * POSITIVE
-    np.testing.assert_allclose(ranking(edge_selectors.TTest).weights, t)
+    np.testing.assert_allclose(ranking(edge_ttest.TTest).weights, t)
     ridge, lasso = Ridge(3).fit(X, y), Lasso(2 / 40, tol=1e-12, max_iter=10**6).fit(X, y)
-    np.testing.assert_allclose(ranking(edge_selectors.Tikhonov, gamma2=3).weights, ridge.coef_)
-    np.testing.assert_allclose(
-        ranking(edge_selectors.Lasso, gamma1=2).weights, lasso.coef_, atol=1e-6
-    )
+    np.testing.assert_allclose(ranking(edge_tikhonov.Tikhonov, gamma2=3).weights, ridge.coef_)
+    np.testing.assert_allclose(ranking(edge_lasso.Lasso, gamma1=2).weights, lasso.coef_, atol=1e-6)
 
 
 def test_the_laplacian_score_follows_its_definition():
@@ -41,11 +39,11 @@ def test_the_laplacian_score_follows_its_definition():
     D = np.diag(S.sum(0))
     centred = [f - np.average(f, weights=S.sum(0)) for f in X.T]
     expected = [f @ (D - S) @ f / (f @ D @ f) for f in centred]
-    np.testing.assert_allclose(-ranking(edge_selectors.LaplacianScore).merit, expected)
+    np.testing.assert_allclose(-ranking(edge_scores.LaplacianScore).merit, expected)
 
 
 def test_the_sparsity_scores_graph_agrees_with_cvxpy():
-    graph, weights = edge_selectors.reconstruction_graph(X @ X.T), cp.Variable(19, nonneg=True)
+    graph, weights = edge_scores.reconstruction_graph(X @ X.T), cp.Variable(19, nonneg=True)
     cp.Problem(cp.Minimize(cp.sum_squares(weights @ X[1:] - X[0])), [cp.sum(weights) == 1]).solve()
     np.testing.assert_allclose(graph[0], [0, *weights.value], atol=1e-3)
 

@@ -84,3 +84,12 @@ def test_michigan_with_shuffled_labels_is_at_chance_however_strong_the_smoothing
                     truth = labels[folds.split(int(fold))[1]]
                     areas.append(auc(tally(result["votes"])[0], truth, truth, True))
             assert 0.36 < np.mean(areas) < 0.64, (network, reducer)
+
+
+def test_a_collapsed_layer_is_passed_over_and_counted():
+    loop = loop_for("pc-ssae", small_features("pc-ssae", 24), folds_for(people(24)), {"decay": 1})
+    selection = loop.select([])["0"]
+    assert selection["fallback"]
+    assert "layer0" not in selection
+    with pytest.warns(UserWarning, match="Layer 1 gives everyone the same units"):
+        StackedSparseAutoencoder(decay=1).fit(SERIES[0])

@@ -1,16 +1,18 @@
 """The SSN paper's networks and autoencoders for scikit-learn."""
 
+import warnings
 from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from boldsift.arrays import Array
-from boldsift.methods.autoencoders import encode_stack, train_stack
+from boldsift.methods.autoencoders import encode_stack, live_layers, train_stack
 from boldsift.methods.networks import JointNetworks, symmetric
 from boldsift.solvers import graphs
 from boldsift.solvers.solution import finite
@@ -107,13 +109,17 @@ class StackedSparseAutoencoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin
         if not isinstance(seed, int):
             seed = check_random_state(seed).randint(2**31)
         setting = self.get_params() | {"iterations": self.max_iter, "seed": seed}
-        layers = train_stack(validate_data(self, X, dtype=float), sizes, setting)
+        data = validate_data(self, X, dtype=float)
+        layers = train_stack(data, sizes, setting)
         self.encoders_ = [layer[0].copy() for layer in layers]
         self.losses_, self.n_iter_ = (
             [layer[1] for layer in layers],
             max(layer[2] for layer in layers),
         )
         self._n_features_out = sizes[-1]
+        if (depth := live_layers(data, self.encoders_)) < len(sizes):
+            message = f"Layer {depth + 1} gives everyone the same units. Lower decay, or drop it."
+            warnings.warn(message, ConvergenceWarning, stacklevel=2)
         return self
 
     def transform(self, X: ArrayLike) -> Array:

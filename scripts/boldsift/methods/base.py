@@ -70,3 +70,7 @@ def standardise(values: Array) -> Arrays:
     mean, spread = values.mean(0), values.std(0)
     scale = np.where(spread > 1e-12 * np.abs(mean), spread, np.inf)
     return {"values": (values - mean) / scale, "mean": mean, "scale": scale}
+
+
+def kept_count(features: int, sparsity: float) -> int:
+    return max(1, round(features * (1 - sparsity)))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from boldsift.arrays import Array, Arrays
-from boldsift.methods.base import grouped
+from boldsift.methods.base import grouped, kept_count
 from boldsift.methods.edges import EdgeMethod
 from boldsift.solvers import kda
 from boldsift.storage import Record
@@ -28,10 +28,6 @@ class Ranking:
         count = kept_count(len(self.merit), sparsity)
         edges = self.best([count])[:count]
         return edges[np.argsort(-self.merit[edges], kind="stable")]
-
-
-def kept_count(edges: int, sparsity: float) -> int:
-    return max(1, round(edges * (1 - sparsity)))
 
 
 class EdgeKDA(EdgeMethod):

@@ -6,8 +6,7 @@ from functools import cache, lru_cache
 import numpy as np
 
 from boldsift.arrays import Array, Arrays
-from boldsift.methods.base import Method, standardise
-from boldsift.methods.edge_kda import kept_count
+from boldsift.methods.base import Method, kept_count, standardise
 from boldsift.solvers import graphs, subgraphs, svm, ttest
 from boldsift.solvers.subtree_kernel import kernel, subtree_labels
 from boldsift.storage import Record

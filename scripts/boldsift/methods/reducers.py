@@ -7,12 +7,10 @@ from typing import Self
 import numpy as np
 
 from boldsift.arrays import Array, Arrays
-from boldsift.methods.base import Method, grouped, standardise
-from boldsift.solvers import elastic_net, svm
+from boldsift.methods.base import Method, grouped
+from boldsift.solvers import svm
 from boldsift.storage import Record
 from boldsift.study.network_names import network_name
-
-FALLBACK_FEATURES = 10
 
 
 class Reducer(Method):
@@ -68,32 +66,3 @@ class Reducer(Method):
             models = self._classifiers(X, positive, self.reduce(X, positive, own))
             votes[places] = [self.vote(held_out, *pair) for pair in zip(own, models)]
         return votes
-
-
-class PCA(Reducer):
-    def reduce(self, X: Array, positive: Array, settings: list[Record]) -> list[Arrays]:
-        scaled = standardise(X)
-        variances, axes = np.linalg.eigh(scaled["values"].T @ scaled["values"])
-        rank = max(1, np.count_nonzero(variances > 1e-10 * variances[-1]))
-        axes = axes[:, ::-1][:, :rank] / scaled["scale"][:, None]
-        return [{"projection": axes[:, : setting["components"]]} for setting in settings]
-
-
-class Lasso(Reducer):
-    """`l1` is a fraction of the penalty that would select nothing, as in SLEP."""
-
-    def reduce(self, X: Array, positive: Array, settings: list[Record]) -> list[Arrays]:
-        scaled, y = standardise(X), np.where(positive, 1.0, -1.0)
-        pull = np.abs(y @ scaled["values"])
-        pairs = [(setting["l1"] * pull.max(), 0) for setting in settings]
-        solution = elastic_net.solve(scaled["values"], y, pairs)
-        reductions = []
-        for weights, converged in zip(solution.weights, solution.converged):
-            kept = (
-                np.flatnonzero(weights) if weights.any() else np.argsort(-pull)[:FALLBACK_FEATURES]
-            )
-            reductions.append(
-                {"projection": np.diag(1 / scaled["scale"])[:, kept], "selected": kept}
-                | {"weights": weights[kept], "fallback": ~weights.any(), "converged": converged}
-            )
-        return reductions

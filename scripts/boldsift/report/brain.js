@@ -6,7 +6,7 @@ for (const panel of document.querySelectorAll(".brain")) {
   const features = JSON.parse(panel.querySelector("script").textContent);
   const [canvas, slider, count, named] = panel.querySelectorAll("canvas, input, output, p.named");
   const pen = canvas.getContext("2d");
-  let [turn, tilt, picked] = [-0.9, 0.45, -1];
+  let [turn, tilt, picked] = [-1.2, 0.25, -1];
 
   function project([x, y, z]) {
     const [dy, dz] = [y + 18, z - 8];
@@ -14,22 +14,28 @@ for (const panel of document.querySelectorAll(".brain")) {
     const depth = x * Math.sin(turn) + dy * Math.cos(turn);
     const up = dz * Math.cos(tilt) + depth * Math.sin(tilt);
     const scale = canvas.height / 200;
-    return [canvas.width / 2 + scale * across, canvas.height / 2 - scale * up];
+    return [canvas.width / 2 + scale * across, canvas.height / 2 - scale * up, depth * Math.cos(tilt) - dz * Math.sin(tilt)];
   }
+
+  const flat = (point) => project(point).slice(0, 2);
 
   function draw() {
     pen.clearRect(0, 0, canvas.width, canvas.height);
-    pen.fillStyle = "#5b657240";
-    for (const point of outline) pen.fillRect(...project(point), 3, 3);
+    for (const [x, y, away] of outline.map(project)) {
+      pen.fillStyle = `rgba(91, 101, 114, ${away < 0 ? 0.09 : 0.03})`;
+      pen.beginPath();
+      pen.arc(x, y, 13, 0, 2 * Math.PI);
+      pen.fill();
+    }
     pen.fillStyle = "#1c2430";
     pen.font = "24px sans-serif";
     pen.textAlign = "center";
-    for (const [side, at] of [["L", [-86, -18, 8]], ["R", [86, -18, 8]], ["front", [0, 80, 8]]]) {
-      pen.fillText(side, ...project(at));
+    for (const [side, at] of [["L", [-86, -18, 8]], ["R", [86, -18, 8]], ["front", [0, 92, 8]]]) {
+      pen.fillText(side, ...flat(at));
     }
     features.slice(0, slider.value).forEach((feature, rank) => {
       const share = Math.abs(feature.weight / features[0].weight);
-      const ends = feature.at.map(project);
+      const ends = feature.at.map(flat);
       pen.fillStyle = pen.strokeStyle = rank === picked ? "black" : feature.weight > 0 ? HIGHER : LOWER;
       pen.lineWidth = 1.5 + 7 * share;
       pen.beginPath();

@@ -21,10 +21,6 @@ REFERENCES = {
         "Non-negative discriminative brain functional connectivity for identifying "
         "schizophrenia on resting-state fMRI."
     ),
-    "Wee et al. 2014": (
-        "Group-constrained sparse fMRI connectivity modeling for mild cognitive impairment "
-        "identification. Brain Structure and Function."
-    ),
     "Onnela et al. 2005": (
         "Intensity and coherence of motifs in weighted complex networks. Physical Review E."
     ),
@@ -47,7 +43,7 @@ FAMILIES = {
     "correlations": "Pearson networks were classified as in the comparison of Zhu, Huang and Xu",
     "networks": (
         "Weighted clustering coefficients (Onnela et al. 2005) were reduced and classified by a "
-        "linear SVM; any sparse networks (Wee et al. 2014) were fitted without labels, with people "
+        "linear SVM; any sparse networks were fitted without labels, with people "
         "chained by the similarity of their correlation matrices"
     ),
     "covariances": (

@@ -13,7 +13,7 @@ WARNING = (
 
 def beside_published(contrasts: list[Results], published: Sequence[Sequence[str]]) -> list[Record]:
     """`published` rows are source, method, people, accuracy, sensitivity, specificity."""
-    rows = []
+    rows, data = [], "simulated" if contrasts[0].settings["simulated"] else "this cohort"
     for results in contrasts:
         method = results.settings["own_methods"][0]
         groups = list(results.groups.values())
@@ -21,7 +21,7 @@ def beside_published(contrasts: list[Results], published: Sequence[Sequence[str]
         measures = (
             display(results.metrics[method], m) for m in ("accuracy", "sensitivity", "specificity")
         )
-        rows.append(("This run", "this cohort", results.labels[method], people, *measures))
+        rows.append(("This run", data, results.labels[method], people, *measures))
     rows += [(source, "other cohort and protocol", *rest) for source, *rest in published]
-    header = ("Source", "Setting", "Method", "People", "Accuracy", "Sensitivity", "Specificity")
+    header = ("Source", "Data", "Method", "People", "Accuracy", "Sensitivity", "Specificity")
     return [dict(zip(header, row)) for row in rows]

@@ -71,8 +71,8 @@ def alignment(cohort: Path, runs: list[Run], atlas: str | Record, figures: Figur
     grid = mni_grid(max(2, round(float(images[0].grid.voxel_sizes.max()), 3)))
     mean = sum(image.on(grid) / (np.abs(image.values).max() or 1) for image in images)
     regions, fine = load_atlas(atlas), mni_grid(1)
-    figure = figures.new(1.7)
-    for axes, (axis, place) in zip(figure.subplots(1, len(SLICES)), SLICES):
+    figure, widths = figures.new(1.9), [fine.shape[axis == 0] for axis, _ in SLICES]
+    for axes, (axis, place) in zip(figure.subplots(1, len(SLICES), width_ratios=widths), SLICES):
         across = [other for other in range(3) if other != axis]
         ranges = [np.arange(fine.shape[other]) + fine.affine[other, 3] for other in across]
         points = np.insert(np.stack(np.meshgrid(*ranges), -1), axis, place, -1)
@@ -85,6 +85,7 @@ def alignment(cohort: Path, runs: list[Run], atlas: str | Record, figures: Figur
             np.where(borders, 1, np.nan), "autumn", origin="lower", vmin=0, vmax=4, alpha=0.8
         )
         axes.set_title(f"{'xyz'[axis]} = {place}", size=7)
+        axes.set_anchor("S")
         axes.axis("off")
     caption = (
         f"The atlas's borders over the mean of {len(shown)} runs, inside their masks; the left is "

@@ -91,6 +91,7 @@ class Cohort:
             if not person.runs and not person.reason:
                 lacking = [view["name"] for view in self.views if person.id not in view["rows"]]
                 person.reason = f"no row in {listing(lacking)}" if lacking else "no file"
+                person.reason += "; several rows have this id" * bool(person.conflict)
         self.people += [
             Person(id_, reason=f"not in the participants table: {Path(path).name}")
             for id_, path in strays.items()

@@ -56,9 +56,14 @@ def _band_methods(features: str, levels: int) -> dict[str, Entry]:
         "ht": ("H-T", "hts:Hierarchical", {"lambda": STRENGTH} | hierarchy, 0.06),
         "hs": ("H-S", "hts:Hierarchical", {"beta": STRENGTH} | hierarchy, 0.1),
         "mtfl": ("MTFL", "mtfl:MTFL", {"lambda": STRENGTH}, 0.08),
-        "enet": ("Elastic net", "band_selectors:ElasticNet", {"l1": STRENGTH, "l2": STRENGTH}, 0.3),
-        "lasso": ("Lasso", "band_selectors:ElasticNet", {"l1": STRENGTH}, 0.08),
-        "ttest": ("t-test", "band_selectors:TTest", {"p": p_value}, 0.02),
+        "enet": (
+            "Elastic net",
+            "band_elastic_net:ElasticNet",
+            {"l1": STRENGTH, "l2": STRENGTH},
+            0.3,
+        ),
+        "lasso": ("Lasso", "band_elastic_net:ElasticNet", {"l1": STRENGTH}, 0.08),
+        "ttest": ("t-test", "band_ttest:TTest", {"p": p_value}, 0.02),
     }
     return {
         f"{features}-{model}": Entry(
@@ -83,16 +88,16 @@ def _edge_methods() -> dict[str, Entry]:
         "cnc": ("CNC", "graph_methods:CNC", both, 0.02),
         "mtnc": ("MTNC", "graph_methods:MTNC", both, 0.2),
         "fsgnc": ("FSGNC", "graph_methods:FSGNC", both | {"support": Parameter([0.6], SHARE)}, 0.1),
-        "ttest": ("t-test", "edge_selectors:TTest", both, 0.03),
-        "lasso": ("Lasso", "edge_selectors:Lasso", gamma1 | both, 0.1),
+        "ttest": ("t-test", "edge_ttest:TTest", both, 0.03),
+        "lasso": ("Lasso", "edge_lasso:Lasso", gamma1 | both, 0.1),
         "tikhonov": (
             "Tikhonov",
-            "edge_selectors:Tikhonov",
+            "edge_tikhonov:Tikhonov",
             {"gamma2": Parameter([1, 30, 1000], POSITIVE)} | both,
             0.05,
         ),
-        "laplacian": ("Laplacian score", "edge_selectors:LaplacianScore", both, 0.03),
-        "sparsity": ("Sparsity score", "edge_selectors:SparsityScore", both, 0.3),
+        "laplacian": ("Laplacian score", "edge_scores:LaplacianScore", both, 0.03),
+        "sparsity": ("Sparsity score", "edge_scores:SparsityScore", both, 0.3),
     }
     # The t-test and the lasso keep the colours that they have among the fALFF methods.
     styles = [0, 1, 2, 3, 4, 6, 5, 7, 8, 9]
@@ -122,11 +127,11 @@ def _network_methods() -> dict[str, Entry]:
     reducers = {
         "pca": (
             "P",
-            "reducers:PCA",
+            "network_pca:PCA",
             {"components": Parameter([5, 10, 20, 40], size, False)},
             0.005,
         ),
-        "lasso": ("L", "reducers:Lasso", {"l1": Parameter([0.1, 0.3, 0.6], SHARE)}, 0.005),
+        "lasso": ("L", "network_lasso:Lasso", {"l1": Parameter([0.1, 0.3, 0.6], SHARE)}, 0.005),
         "sae": ("S", "autoencoders:Autoencoders", layer, 0.06),
         "ssae": (
             "SS",

@@ -1,4 +1,4 @@
-"""The selectors that the N2EN paper compares with its own, each followed by the same KDA."""
+"""Edges ranked without labels, by how smoothly they vary over a graph of people."""
 
 from collections.abc import Iterator
 
@@ -6,32 +6,10 @@ import numpy as np
 
 from boldsift.arrays import Array
 from boldsift.methods.edge_kda import EdgeKDA, Ranking
-from boldsift.methods.n2en import rank_by_n2en
-from boldsift.solvers import elastic_net, kda, ttest
+from boldsift.solvers import elastic_net, kda
 from boldsift.storage import Record
 
 NEIGHBOURS = 5
-
-
-class TTest(EdgeKDA):
-    def rank(self, X: Array, positive: Array, settings: list[Record]) -> Iterator[Ranking]:
-        t = ttest.test(X, positive)[0]
-        yield Ranking(np.abs(t), t)
-
-
-class Lasso(EdgeKDA):
-    def rank(self, X: Array, positive: Array, settings: list[Record]) -> Iterator[Ranking]:
-        return rank_by_n2en(
-            X, positive, [own | {"gamma2": 0, "direction": "both"} for own in settings]
-        )
-
-
-class Tikhonov(EdgeKDA):
-    def rank(self, X: Array, positive: Array, settings: list[Record]) -> Iterator[Ranking]:
-        gram, y = X @ X.T, 2 * (positive - positive.mean())
-        for setting in settings:
-            weights = np.linalg.solve(gram + setting["gamma2"] * np.eye(len(X)), y) @ X
-            yield Ranking(np.abs(weights), weights)
 
 
 def _by_smoothness(X: Array, positive: Array, roughness: Array, variance: Array) -> Ranking:

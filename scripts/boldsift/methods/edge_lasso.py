@@ -1,0 +1,15 @@
+"""Edges ranked by the lasso: N2EN in both directions, without its ridge term."""
+
+from collections.abc import Iterator
+
+from boldsift.arrays import Array
+from boldsift.methods.edge_kda import EdgeKDA, Ranking
+from boldsift.methods.n2en import rank_by_n2en
+from boldsift.storage import Record
+
+
+class Lasso(EdgeKDA):
+    def rank(self, X: Array, positive: Array, settings: list[Record]) -> Iterator[Ranking]:
+        return rank_by_n2en(
+            X, positive, [own | {"gamma2": 0, "direction": "both"} for own in settings]
+        )
