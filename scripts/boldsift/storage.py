@@ -61,7 +61,11 @@ def as_cell(value: Any) -> str:
         return str(value).lower()
     if isinstance(value, float):
         return f"{value:.10g}"
-    if isinstance(value, str) and value.startswith(FORMULA_STARTS) and not NEGATIVE.fullmatch(value):
+    if (
+        isinstance(value, str)
+        and value.startswith(FORMULA_STARTS)
+        and not NEGATIVE.fullmatch(value)
+    ):
         return "'" + value
     return str(value)
 

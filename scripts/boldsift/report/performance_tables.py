@@ -45,7 +45,8 @@ def settings(results: Results, tables: TableSet) -> None:
         )
     caption = (
         "Settings are chosen inside each training set. A fallback is a fold that selected nothing "
-        "and used its best-ranked features instead, or whose autoencoder layer learnt nothing and was passed over."
+        "and used its best-ranked features instead, or whose autoencoder layer learnt "
+        "nothing and was passed over."
     )
     tables.add("settings", "Tuned settings", caption, rows)
 

@@ -33,7 +33,11 @@ class TableSet:
         self.index: list[Record] = []
 
     def add(self, name: str, title: str, caption: str, rows: list[Record]) -> None:
-        marked = [row | {"Data": row.get("Data", "simulated")} for row in rows] if self.simulated else rows
+        marked = (
+            [row | {"Data": row.get("Data", "simulated")} for row in rows]
+            if self.simulated
+            else rows
+        )
         write_tsv(self.folder / f"{name}.tsv", marked)
         header = list(dict.fromkeys(column for row in rows for column in row))
         cells = [[str(row.get(column, "")) for column in header] for row in rows]
