@@ -101,3 +101,11 @@ def test_training_reaches_the_loss_that_scipy_does():
     assert loss == pytest.approx(minimize(both, start, jac=True, method="L-BFGS-B").fun, rel=0.03)
     plain = autoencoder.encode(X, autoencoder.fit(X, 5, 0.001, 0.05, 1, 1000)[0])
     np.testing.assert_allclose(autoencoder.encode(50 * X - 3, encoder), plain, atol=0.02)
+
+
+def test_results_do_not_depend_on_where_arrays_lie_in_memory():
+    C, clutter = correlations(12, regions=14), []
+    first = networks.solve(C, [(0.05, 0.05)]).weights
+    for size in range(1, 200, 7):
+        clutter.append(np.zeros(size))
+        np.testing.assert_array_equal(networks.solve(C, [(0.05, 0.05)]).weights, first)

@@ -13,19 +13,19 @@ QUICK = {"paper": "hts", "methods": ["falff-hts", "falff-ttest"], "cv": {"outer"
 QUICK["settings"] = {"falff-hts": {"lambda": [0.25, 1], "beta": [1, 4]}}
 
 
-def test_planted_regions_lead_table_3_and_every_exhibit_is_drawn(tmp_path):
-    spec = {"groups": {"patient": 10, "control": 10}, "effect": 2, "voxel_size": 5}
-    analysis = {"cohort": "c", "contrasts": [["patient", "control"]], "scores": ["symptoms"]}
-    config = {"cohorts": {"c": {"simulate": spec}}, "analyses": {"a": analysis | QUICK}}
+def test_the_demos_planted_regions_lead_table_3_and_every_exhibit_is_drawn(tmp_path):
+    config = yaml.safe_load((ROOT / "config.yaml").read_text())
+    config["cohorts"]["simulated"]["simulate"]["groups"]["sibling"] = 1
+    config["analyses"] = {"a": config["analyses"]["falff"] | {"methods": ["falff-hts"]}}
     snakemake(tmp_path, config | {"figures": {"formats": ["png"], "dpi": 50}})
-    results = tmp_path / "results"
+    results = tmp_path / "results/demo"
     numbers = {re.match(r"[a-z]+\d*", path.name)[0] for path in results.glob("analyses/**/[ft]*")}
     assert {f"fig{n}" for n in range(1, 9)} | {f"table{n}" for n in range(1, 5)} <= numbers
     assert len(list(results.glob("analyses/a/*/figures/fig5*.nii.gz"))) == 4
 
     table = pd.read_csv(next(results.glob("analyses/a/*/tables/table3*.tsv")), sep="\t")
     leaders = table[table.Rank == 1].set_index("Band or view").Region
-    truth = json.loads((results / "cohorts/c/simulated/truth.json").read_text())
+    truth = json.loads((results / "cohorts/simulated/simulated/truth.json").read_text())
     assert leaders.tolist() == [planted["region"] for planted in truth["bands"]]
 
     graph = snakemake(tmp_path, config, "--rulegraph")
@@ -55,7 +55,7 @@ def test_a_slow_site_runs_on_the_bands_that_exist_and_says_so(tmp_path):
 
 @needs_data
 def test_band_passed_series_are_refused_for_falff(tmp_path):
-    config = abide(tmp_path, "michigan", where={"SITE_ID": "UM_2"})
+    config = abide(tmp_path, "michigan")
     printed = snakemake(tmp_path, config, "features", succeeds=False)
     assert "is already band-passed" in printed
     assert "Traceback" not in printed

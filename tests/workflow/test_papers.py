@@ -99,8 +99,8 @@ def test_the_page_works_offline_in_a_browser(study):
                 else (study[0] / "out" / link).exists()
             )
 
-        table = page.locator("figure", has_text="Altered connections").locator("table")
-        for first in ("1", "30"):
+        table = page.locator("table").first
+        for first in ("CNC", "t-test"):
             table.locator("th").first.click()
             assert table.locator("td").first.inner_text() == first
 

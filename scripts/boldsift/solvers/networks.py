@@ -21,6 +21,8 @@ CHECK_EVERY = 10
 ATTEMPTS = ((np.float32, 2_000), (np.float64, 50_000))
 # Without a group penalty there is no duality gap, and the iterates must stand this still.
 STILL = 1e-9
+# Whether a loop runs in vectors depends on where its arrays lie, so both ways must round alike.
+EXACT = {"nnan", "ninf", "nsz"}
 # The fusion guess is corrected until this few jumps per column change. One step can cycle.
 SETTLED, FUSION_STEPS = 0.3, 12
 
@@ -54,8 +56,8 @@ class LossStep:
         return np.ascontiguousarray((1 - out[:, *own]) / self.columns[:, *own])
 
 
-@njit(cache=True, fastmath=True, error_model="numpy")
-def _fuse(noisy: Array, jumps: Array, bound: Array, scratch: Array) -> float:
+@njit(cache=True, fastmath=EXACT, error_model="numpy")
+def _fuse(noisy: Array, jumps: Array, bound: Array, scratch: Array) -> np.int32:
     """One active-set step of total-variation denoising down each column of `noisy`.
 
     `jumps` guesses where the result steps up (1) or down (-1). Each run between jumps takes its
@@ -65,7 +67,7 @@ def _fuse(noisy: Array, jumps: Array, bound: Array, scratch: Array) -> float:
     count, width = noisy.shape
     values, duals, sums, sizes = scratch[0], scratch[1], scratch[2], scratch[3]
     real = noisy.dtype.type
-    one, changes = real(1), real(0)
+    one, changes = real(1), np.int32(0)
     # Rows hand on their values through these, and loops stay short: otherwise none is vectorised.
     total, size = np.zeros(width, noisy.dtype), np.zeros(width, noisy.dtype)
     for n in range(count):
@@ -94,14 +96,14 @@ def _fuse(noisy: Array, jumps: Array, bound: Array, scratch: Array) -> float:
             step = jump[r]
             kept = step * real(step * (following[r] - value[r]) > real(0))
             opened = (one - abs(step)) * np.copysign(real(abs(dual[r]) > bound[r]), dual[r])
-            changes += abs(kept + opened - step)
+            changes = np.int32(changes + (kept + opened != step))
             jump[r] = kept + opened
         for r in range(width):
             following[r] = value[r]
     return changes
 
 
-@njit(cache=True, fastmath=True, error_model="numpy")
+@njit(cache=True, fastmath=EXACT, error_model="numpy")
 def _penalty_step(
     product: Array,
     columns: Array,
