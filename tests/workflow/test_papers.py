@@ -30,9 +30,11 @@ def study(tmp_path_factory):
     table.to_csv(folder / "participants.tsv", sep="\t", index=False)
     groups = {NAME: "patient", "control": "control"}
     config["cohorts"]["c"] |= {"atlas": "aal116", "groups": groups, "columns": {"site": "site"}}
+    edges = {"methods": ["edges-n2en", "edges-cnc", "edges-ttest"]}
+    edges["settings"] = {"edges-n2en": {"sparsity": 0.5}}
     by_site = {"cv": {"outer": "site", "inner": 2}, "settings": dict.fromkeys(SSN[:2], SMALL)}
     config["analyses"] = {
-        "n2en": ANALYSIS | {"paper": "n2en", "methods": ["edges-n2en", "edges-cnc", "edges-ttest"]},
+        "n2en": ANALYSIS | {"paper": "n2en"} | edges,
         "ssn": ANALYSIS | {"paper": "ssn", "methods": SSN, "bandpass": "slow4"} | by_site,
     }
     return folder, config, jobs(snakemake(folder, config))

@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 import yaml
 
+import yardsticks
 from boldsift.signals.atlas import load_atlas
 from boldsift.signals.images import read_volume
 from builders import DATA, ROOT, needs_data, series_study, snakemake
@@ -99,7 +100,23 @@ def test_the_bold_source_takes_several_runs_and_refuses_native_space(simulated, 
     tilt = nibabel.affines.from_matvec(nibabel.eulerangles.euler2mat(x=0.2))
     tilted = nibabel.Nifti1Image(scan.get_fdata(), tilt @ scan.affine, scan.header)
     nibabel.save(tilted, tmp_path / "b_run-1.nii.gz")
+    config["analyses"] = {"a": {"cohort": "c", "contrasts": [["x", "y"]], "methods": "edges-svm"}}
     assert "not in MNI space" in snakemake(tmp_path, config, "features", succeeds=False)
+
+
+@needs_data
+def test_the_real_native_run_gets_the_yardsticks_falff_and_no_regions(tmp_path):
+    (tmp_path / "people.csv").write_text("participant_id,group\nRAPIDTIDETEST,control\n")
+    bold, mask = (str(DATA / f"bold/sub-{{id}}{end}.nii.gz") for end in ("", "_brainmask"))
+    cohort = {"participants": "people.csv", "bold": bold, "mask": mask}
+    snakemake(tmp_path, {"cohorts": {"c": cohort}})
+    (folder,) = tmp_path.glob("results/cohorts/c/sub-*/")
+    assert not list(folder.glob("*.tsv"))
+    scan, inside = (
+        nibabel.load(path.format(id="RAPIDTIDETEST")).get_fdata() for path in (bold, mask)
+    )
+    ours = nibabel.load(next(folder.glob("*slow4_boldmap.nii.gz"))).get_fdata()[inside > 0]
+    np.testing.assert_allclose(ours, yardsticks.falff(scan[inside > 0].T[10:], 1.5)[1], atol=1e-5)
 
 
 @needs_data

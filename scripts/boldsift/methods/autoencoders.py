@@ -20,14 +20,14 @@ def _layer(data: bytes, people: int, *settings: float) -> tuple[Array, float, in
     return autoencoder.fit(np.frombuffer(data).reshape(people, -1), *settings)  # type: ignore[arg-type]
 
 
-def train_stack(X: Array, sizes: Sequence[int], setting: Record) -> list[tuple[Array, float, int]]:
+def train_stack(
+    X: Array, sizes: Sequence[int], decays: Sequence[float], setting: Record
+) -> list[tuple[Array, float, int]]:
     """Each layer's encoder, loss and steps."""
-    shared = [
-        setting[key] for key in ("decay", "sparsity", "sparsity_weight", "iterations", "seed")
-    ]
+    shared = [setting[key] for key in ("sparsity", "sparsity_weight", "iterations", "seed")]
     layers = []
-    for size in sizes:
-        layers.append(_layer(np.asarray(X, float).tobytes(), len(X), size, *shared))
+    for size, decay in zip(sizes, decays):
+        layers.append(_layer(np.asarray(X, float).tobytes(), len(X), size, decay, *shared))
         X = autoencoder.encode(X, layers[-1][0])
     return layers
 
@@ -52,7 +52,8 @@ class Autoencoders(Reducer):
 
     def _reduction(self, X: Array, setting: Record) -> Arrays:
         sizes = [setting[key] for key in ("hidden", "hidden2") if key in setting]
-        encoders = [layer[0] for layer in train_stack(X, sizes, setting | {"seed": 0})]
+        decays = [setting[key] for key in ("decay", "decay2") if key in setting]
+        encoders = [layer[0] for layer in train_stack(X, sizes, decays, setting | {"seed": 0})]
         depth = live_layers(X, encoders)
         layers = {f"layer{at}": encoder for at, encoder in enumerate(encoders[:depth])}
         return layers | {"fallback": np.array(depth < len(sizes))}

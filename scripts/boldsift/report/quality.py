@@ -95,7 +95,7 @@ def alignment(cohort: Path, runs: list[Run], atlas: str | Record, figures: Figur
 
 
 def _spectrum(run: Run, hz: Array) -> Array:
-    series = detrend(run.series)
+    series = detrend(run.series[:, ~np.isnan(run.series[0])])
     amplitude = np.abs(np.fft.rfft(series / series.std(0), axis=0)).mean(1) * np.sqrt(
         run.tr / len(series)
     )
@@ -139,9 +139,9 @@ def draw(cohort: Path, settings: Record, figures: FigureSet) -> None:
     people = read_tsv(cohort / "subjects.tsv")
     groups = sorted({person["group"] for person in people if person["included"] == "true"})
     by_group(people, groups, figures)
-    if settings["reader"] != "read_tables":
-        runs = read_runs([cohort / "series.npz"])
+    runs = [run for run in read_runs([cohort / "series.npz"]) if run.tr and run.regions]
+    if runs:
         spectra(runs, people, groups, settings, figures)
-        if settings["reader"] == "extract":
-            alignment(cohort, runs, settings["atlas"], figures)
+    if runs and settings["reader"] == "extract":
+        alignment(cohort, runs, settings["atlas"], figures)
     figures.close()

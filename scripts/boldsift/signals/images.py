@@ -137,11 +137,13 @@ class Scan:
             file.read(1)  # reaching the end is what checks gzip's CRC
 
 
-def write_image(path: str | Path, flat: Array, grid: Grid, tr: float | None = None) -> None:
-    """Write (voxels,) or (volumes, voxels) values in MNI space as .nii.gz."""
+def write_image(
+    path: str | Path, flat: Array, grid: Grid, tr: float | None = None, mni: bool = True
+) -> None:
+    """Write (voxels,) or (volumes, voxels) values as .nii.gz."""
     image = nibabel.Nifti1Image(flat.T.reshape(grid.shape + flat.shape[:-1], order="F"), None)
-    image.set_qform(grid.affine, "mni")
-    image.set_sform(grid.affine, "mni")
+    image.set_qform(grid.affine, "mni" if mni else "scanner")
+    image.set_sform(grid.affine, "mni" if mni else "scanner")
     image.header.set_xyzt_units("mm", "sec")
     if tr:
         image.header["pixdim"][4] = tr

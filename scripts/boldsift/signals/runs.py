@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from boldsift.arrays import Array
+from boldsift.errors import StudyError
 from boldsift.storage import Record, as_cell, read_groups, write_groups, write_json
 
 KEPT_ENTITIES = ("ses", "task", "acq", "rec", "dir", "run")
@@ -24,6 +25,7 @@ class Run:
     quality: Record = field(default_factory=dict)
     reason: str = ""  # why it cannot be used
     fingerprint: str = ""
+    not_mni: str = field(default="", kw_only=True)  # why no atlas fits; it then has only its maps
     regions: list[str] = field(default_factory=list)
     unused: dict[str, str] = field(default_factory=dict)  # columns that are no features, and why
     series: Array = field(default_factory=lambda: np.empty((0, 0)))  # NaN: a region has no signal
@@ -84,3 +86,13 @@ def by_person(runs: Iterable[Run]) -> dict[str, list[Run]]:
     for run in runs:
         people.setdefault(run.id, []).append(run)
     return people
+
+
+def require_mni(runs: Iterable[Run]) -> None:
+    for run in runs:
+        if run.not_mni:
+            raise StudyError(
+                f"subject {run.id}: {next(iter(run.checksums))} is not in MNI space "
+                f"({run.not_mni}), so it gives fALFF maps but no regions or patches. Normalise it "
+                "to an MNI152 template, or list the subject in exclude.ids."
+            )

@@ -21,21 +21,19 @@ MNI_BRAIN_RADII = np.array([82, 102, 90])
 MIN_SHARE_IN_MNI_BRAIN = 0.95
 
 
-def _brain_mask(scan: Scan, path: Path | None) -> Array:
-    """The given mask, or the template's brain. A scan outside MNI space is refused."""
+def _brain_mask(scan: Scan, path: Path | None) -> tuple[Array, str]:
+    """The given mask, or the template's brain; and any sign that the scan is not in MNI space."""
     axes = np.abs(scan.grid.affine[:3, :3]) / scan.grid.voxel_sizes
     problem = "its axes are oblique" if axes.max(0).min() < 0.9999 else ""
+    if problem and not path:
+        return np.ones(scan.grid.size, bool), problem
     mask = (read_volume(path) if path else template("t1")).on(scan.grid) > 0
     if not mask.any():
         raise StudyError(f"the mask {path or 'of the MNI brain'} holds no voxel of {scan.path}.")
     offsets = (scan.grid.positions(np.flatnonzero(mask)) - MNI_BRAIN_CENTRE) / MNI_BRAIN_RADII
     if (inside := np.mean((offsets**2).sum(1) <= 1)) < MIN_SHARE_IN_MNI_BRAIN:
         problem = f"{1 - inside:.0%} of its mask lies outside the MNI brain"
-    if problem:
-        raise StudyError(
-            f"{scan.path} is not in MNI space: {problem}. Normalise it to an MNI152 template."
-        )
-    return mask
+    return mask, problem
 
 
 def _export_maps(run: Run, scan: Scan, result: Extraction, cohort: Path, settings: Record) -> None:
@@ -43,11 +41,12 @@ def _export_maps(run: Run, scan: Scan, result: Extraction, cohort: Path, setting
         "Sources": list(run.checksums),
         "Simulated": settings["simulated"],
         "RepetitionTime": run.tr,
-        "DroppedVolumes": scan.length - len(run.series),
+        "DroppedVolumes": scan.length - run.quality["volumes"],
         "Regressors": ["linear trend", *settings["confounds"]],
         "SmoothingFWHM": settings["smooth_fwhm"],
     }
-    export_series(run, cohort, sidecar | {"Atlas": settings["atlas"]})
+    if run.regions:
+        export_series(run, cohort, sidecar | {"Atlas": settings["atlas"]})
     maps: dict[str, tuple[Array, Record]] = {
         "desc-brain_mask": (np.ones(len(result.voxels), np.uint8), {"Type": "Brain"}),
         "stat-mean_boldmap": (result.mean.astype(np.float32), {}),
@@ -58,7 +57,7 @@ def _export_maps(run: Run, scan: Scan, result: Extraction, cohort: Path, setting
     for name, (values, extra) in maps.items():
         flat = np.zeros(scan.grid.size, values.dtype)
         flat[result.voxels] = values
-        write_image(cohort / f"{run.stem}_{name}.nii.gz", flat, scan.grid)
+        write_image(cohort / f"{run.stem}_{name}.nii.gz", flat, scan.grid, mni=not run.not_mni)
         write_json(cohort / f"{run.stem}_{name}.json", sidecar | extra)
 
 
@@ -78,20 +77,19 @@ def _process(
         run.quality |= confounds.motion(dropped)
 
     bands = [(band["low"], band["high"]) for band in settings["bands"]]
-    mask = _brain_mask(scan, files.get("mask"))
+    mask, run.not_mni = _brain_mask(scan, files.get("mask"))
     result = extract(
         scan, mask, atlas, run.tr, bands, settings["ceiling"], regressors, dropped,
         settings["smooth_fwhm"],
     )  # fmt: skip
     if not len(result.voxels):
         raise StudyError(f"{scan.path} has no signal in its mask. Replace it, or use exclude.ids.")
-    run.regions, run.fingerprint = atlas.names, result.fingerprint
-    run.series = np.where(result.coverage >= MIN_REGION_COVERAGE, result.series, np.nan)
-    run.quality |= {
-        "tsnr": float(np.median(result.tsnr)),
-        "coverage": float(result.coverage.mean()),
-        "high_frequency_share": high_frequency_share(result.series, run.tr),
-    }
+    run.fingerprint, run.quality["tsnr"] = result.fingerprint, float(np.median(result.tsnr))
+    if not run.not_mni:
+        run.regions = atlas.names
+        run.series = np.where(result.coverage >= MIN_REGION_COVERAGE, result.series, np.nan)
+        run.quality["coverage"] = float(result.coverage.mean())
+        run.quality["high_frequency_share"] = high_frequency_share(result.series, run.tr)
     _export_maps(run, scan, result, cohort, settings)
 
 

@@ -55,6 +55,39 @@ def _align(runs: list[Run]) -> list[str]:
     return names
 
 
+def _usable(runs: list[Run]) -> list[Run]:
+    if kept := [run for run in runs if not run.reason]:
+        return kept
+    raise StudyError(f"nobody is left. For {runs[0].id}: {runs[0].reason}. See 'exclude'.")
+
+
+def _settle_regions(runs: list[Run]) -> list[Record]:
+    """Drop each run that lacks many of the regions that most runs have.
+
+    After that, a region that any run lacks is dropped for all, so that its absence can mark no site
+    or group.
+    """
+    names = _align(_usable(runs))
+    lacking = np.array([np.isnan(run.series[0]) for run in _usable(runs)])
+    common = lacking.mean(0) <= 0.5
+    for run, lacks in zip(_usable(runs), lacking):
+        if lacks[common].sum() > max(1, MAX_MISSING_REGIONS * common.sum()):
+            run.reason = f"no signal in {lacks.sum()} of {len(names)} regions"
+    regions, usable = [], _usable(runs)
+    for at, name in enumerate(names):
+        ids = list(dict.fromkeys(run.id for run in usable if np.isnan(run.series[0, at])))
+        reason = f"no signal in {len(ids)} of the people: {listing(ids)}" if ids else ""
+        regions.append({"region": name, "included": not ids, "reason": reason})
+    kept = [at for at, region in enumerate(regions) if region["included"]]
+    unused = {name: reason for run in runs for name, reason in run.unused.items()}
+    regions += [{"region": name, "included": False, "reason": why} for name, why in unused.items()]
+    if len(kept) < 2:
+        raise StudyError("fewer than two regions have a signal in everyone. Check the atlas.")
+    for run in _usable(runs):
+        run.regions, run.series = [names[at] for at in kept], run.series[:, kept]
+    return regions
+
+
 @dataclass(frozen=True)
 class Screened:
     runs: list[Run]  # the usable ones, with the usable regions only
@@ -75,6 +108,8 @@ def _summary(runs: list[Run]) -> Record:
     for measure in dict.fromkeys(key for run in used or runs for key in run.quality):
         values = [v for run in used or runs if (v := run.quality.get(measure)) is not None]
         summary[measure] = COMBINE.get(measure, np.mean)(values) if values else None  # type: ignore[operator]
+    if problem := next((run.not_mni for run in used if run.not_mni), ""):
+        summary["not_mni"] = problem
     return summary | ({"dropped_runs": "; ".join(reasons)} if used and reasons else {})
 
 
@@ -88,32 +123,9 @@ def screen(runs: list[Run], limits: Record, mean_fd: dict[str, float | None]) ->
         if not run.reason and (first := originals.setdefault(run.fingerprint, run)) is not run:
             run.reason = f"duplicate: same data as {first.id}"
 
-    def usable() -> list[Run]:
-        if kept := [run for run in runs if not run.reason]:
-            return kept
-        raise StudyError(f"nobody is left. For {runs[0].id}: {runs[0].reason}. See 'exclude'.")
-
-    # A run that lacks many of the regions that most runs have is dropped. After that, a region
-    # that any run lacks is dropped for all, so that its absence can mark no site or group.
-    names = _align(usable())
-    lacking = np.array([np.isnan(run.series[0]) for run in usable()])
-    common = lacking.mean(0) <= 0.5
-    for run, lacks in zip(usable(), lacking):
-        if lacks[common].sum() > max(1, MAX_MISSING_REGIONS * common.sum()):
-            run.reason = f"no signal in {lacks.sum()} of {len(names)} regions"
-    regions = []
-    for at, name in enumerate(names):
-        ids = list(dict.fromkeys(run.id for run in usable() if np.isnan(run.series[0, at])))
-        reason = f"no signal in {len(ids)} of the people: {listing(ids)}" if ids else ""
-        regions.append({"region": name, "included": not ids, "reason": reason})
-    kept = [at for at, region in enumerate(regions) if region["included"]]
-    unused = {name: reason for run in runs for name, reason in run.unused.items()}
-    regions += [{"region": name, "included": False, "reason": why} for name, why in unused.items()]
-    if len(kept) < 2:
-        raise StudyError("fewer than two regions have a signal in everyone. Check the atlas.")
-    for run in usable():
-        run.regions, run.series = [names[at] for at in kept], run.series[:, kept]
-    return Screened(usable(), regions, {id_: _summary(own) for id_, own in by_person(runs).items()})
+    regions = [] if any(run.not_mni for run in _usable(runs)) else _settle_regions(runs)
+    people = {id_: _summary(own) for id_, own in by_person(runs).items()}
+    return Screened(_usable(runs), regions, people)
 
 
 def subject_rows(listed: list[Record], screened: dict[str, Record]) -> list[Record]:

@@ -136,7 +136,7 @@ def _network_methods() -> dict[str, Entry]:
         "ssae": (
             "SS",
             "autoencoders:Autoencoders",
-            layer | {"hidden2": Parameter([32], size, False)},
+            layer | {"hidden2": Parameter([32], size, False), "decay2": layer["decay"]},
             0.06,
         ),
     }

@@ -19,7 +19,8 @@ def performance(contrasts: list[Results], tables: TableSet) -> None:
     caption = (
         f"Under {contrasts[0].protocol}. A name is the network (PC, GCS or SSN), then the reducer: "
         "P for PCA, L for the lasso, S for one sparse autoencoder, SS for two. The best of twelve "
-        "is optimistic; each contrast's own table has intervals and tests."
+        "is optimistic; each contrast's own table has intervals and tests. With unequal "
+        "groups, naming everyone as the larger one scores a high accuracy: read it beside the AUC."
     )
     tables.add("table1_performance", "Table 1. Every method on every contrast", caption, rows)
 
