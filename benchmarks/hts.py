@@ -4,7 +4,7 @@ First run `snakemake --cores 2 features --configfile examples/hts_simulated.yaml
 our side of the nested study is run in full; otherwise it is extrapolated as the yardstick's is.
 """
 
-from harness import ROOT, report, timed  # isort: skip
+from harness import ROOT, peak_megabytes, report, timed  # isort: skip
 
 import itertools
 import sys
@@ -83,3 +83,4 @@ if __name__ == "__main__":
     note = f"The yardstick is extrapolated from {SAMPLED_SETS} training sets, and fits no SVM."
     report("Nested leave-one-out", ours, np.mean(per_set) * people * (people - 1), note)
     report("The same, if it solved nothing twice", ours, np.mean(per_distinct) * sets)
+    print(f"Peak memory: {peak_megabytes()} MB")
