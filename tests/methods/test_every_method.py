@@ -53,10 +53,10 @@ def test_tuning_scores_the_very_model_that_training_fits(method):
 
 
 def test_scores_point_towards_the_positive_class(method):
-    series = [region_series(seed, length=240) for seed in range(40)]
+    series = [region_series(seed, length=240) for seed in range(100)]
     for own in series[::2]:
         own[:, :4] += 2 * own[:, [0]]
-    folds = folds_for(people(40), 2, 2)
+    folds = folds_for(people(100), 2, 2)
     for fold, result in loop_for(method, features_of(method, series), folds).run().items():
         truth, score = folds.positive[folds.split(int(fold))[1]], result["votes"].mean(0)
         assert auc(score, truth, truth, pooled=True) > 0.7
