@@ -6,9 +6,11 @@
 #       subjects.tsv, regions.tsv                     who and what is used           cohort.smk
 #       features/, networks/                          what the methods read          features.smk
 #   <output>/analyses/<analysis>/<a>_vs_<b>/
-#       <method>/                                     tuning, selections, votes      evaluate.smk
+#       <method>/                                     tuning, selections, model.zip  evaluate.smk
 #       predictions.tsv, metrics.tsv                                                 evaluate.smk
+#       audit.tsv, <method>/permutations/             shortcuts and chance           validate.smk
 #       figures/, tables/                                                            report.smk
+#   <output>/predictions/<name>/                      a saved model on other people  validate.smk
 
 # A user's config is a whole study: nothing of the demo may be merged into it.
 if not workflow.overwrite_configfiles and "cohorts" not in config:
@@ -24,6 +26,7 @@ include: "rules/extract.smk"
 include: "rules/cohort.smk"
 include: "rules/features.smk"
 include: "rules/evaluate.smk"
+include: "rules/validate.smk"
 include: "rules/report.smk"
 
 
@@ -42,6 +45,8 @@ rule features:
 rule evaluate:
     input:
         for_each(rules.metrics.output, plan.contrasts()),
+        for_each(rules.audit.output, plan.audits()),
+        expand(rules.predict.output, name=plan.predictions),
 
 
 rule figures:

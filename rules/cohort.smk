@@ -11,6 +11,9 @@ rule cohort:
         LOGS / "cohort/{cohort}.log",
     conda:
         "../envs/environment.yaml"
+    resources:
+        mem_mb=memory("cohort"),
+        runtime=minutes("cohort"),
     script:
         "../scripts/steps/cohort.py"
 
@@ -24,6 +27,7 @@ rule subjects:
         table=COHORT / "subjects.tsv",
     log:
         LOGS / "subjects/{cohort}.log",
+    localrule: True
     conda:
         "../envs/environment.yaml"
     script:

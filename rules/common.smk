@@ -14,6 +14,7 @@ if (ROOT / "scripts" / "boldsift").is_dir():
     os.environ.update(PYTHONPATH=os.pathsep.join(search))
 
 from boldsift.errors import StudyError
+from boldsift.study import resources
 from boldsift.study.captions import Captions
 from boldsift.study.plan import Plan
 
@@ -31,6 +32,7 @@ FEATURES = COHORT / "features" / "{band}{kind}.npz"
 ANALYSIS = plan.output / "analyses" / "{analysis}"
 CONTRAST = ANALYSIS / "{contrast}"
 METHOD = CONTRAST / "{method}"
+PERMUTATIONS = METHOD / "permutations" / "block-{block}.tsv"
 LOGS = plan.output / "logs"
 
 
@@ -43,6 +45,7 @@ wildcard_constraints:
     analysis="[^/]+",
     contrast="[^/]+_vs_[^/]+",
     method="[^/]+",
+    name="[^/]+",
     block=r"\d+",
 
 
@@ -56,20 +59,43 @@ def stamp(step):
     return path
 
 
+def memory(step):
+    return lambda wildcards, attempt: resources.megabytes(
+        plan, step, dict(wildcards.items()), attempt
+    )
+
+
+def minutes(step):
+    return lambda wildcards, attempt: resources.minutes(
+        plan, step, dict(wildcards.items()), attempt
+    )
+
+
 def for_each(patterns, jobs):
     return list(dict.fromkeys(path for wildcards in jobs for path in expand(patterns, **wildcards)))
 
 
 def source_files(wildcards):
-    if plan.cohorts[wildcards.cohort].source == "simulate":
-        return rules.simulate.output + plan.source_files(**wildcards)
-    return plan.source_files(**wildcards)
+    cohort = plan.cohorts[wildcards.cohort]
+    simulated = list(rules.simulate.output) if cohort.source == "simulate" else []
+    return simulated + cohort.source_files(wildcards.unit)
+
+
+def runs_of(name):
+    cohort = plan.cohorts[name]
+    return expand(getattr(rules, cohort.reader).output.runs, unit=sorted(cohort.units), cohort=name)
 
 
 def cohort_runs(wildcards):
-    cohort = plan.cohorts[wildcards.cohort]
-    reader = getattr(rules, cohort.reader)
-    return expand(reader.output.runs, unit=sorted(cohort.units), **wildcards)
+    return runs_of(wildcards.cohort)
+
+
+def predicted_runs(wildcards):
+    return runs_of(plan.predictions[wildcards.name].cohort_name)
+
+
+def saved_model(wildcards):
+    return plan.predictions[wildcards.name].path
 
 
 def cohort_summary(wildcards):
@@ -88,6 +114,34 @@ def method_features(wildcards):
 def tuning_features(wildcards):
     methods = plan.analyses[wildcards.analysis].tuned_together(wildcards.method)
     return features_of(wildcards.analysis, methods)
+
+
+def audit_features(wildcards):
+    methods = plan.analyses[wildcards.analysis].audited
+    return for_each(FEATURES, [f for m in methods for f in plan.audit_files(wildcards.analysis, m)])
+
+
+def covariate_features(wildcards):
+    return for_each(FEATURES, plan.covariate_files(wildcards.analysis))
+
+
+def method_networks(wildcards):
+    files = plan.network_files(wildcards.analysis, wildcards.method)
+    return for_each(rules.networks.output.networks, files)
+
+
+def any_audit(wildcards):
+    return (
+        expand(rules.audit.output, **wildcards) if plan.analyses[wildcards.analysis].audited else []
+    )
+
+
+def all_permutations(wildcards):
+    analysis = plan.analyses[wildcards.analysis]
+    sizes = {m: analysis.permutation_block(wildcards.contrast, m) for m in analysis.methods}
+    count = analysis.config["permutations"]
+    blocks = [(m, first // size) for m, size in sizes.items() for first in range(0, count, size)]
+    return for_each(PERMUTATIONS, [{**wildcards, "method": m, "block": at} for m, at in blocks])
 
 
 def all_blocks(pattern, inner=False):

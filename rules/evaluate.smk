@@ -8,6 +8,7 @@ rule folds:
         table=CONTRAST / "folds.tsv",
     log:
         LOGS / "folds/{analysis}/{contrast}.log",
+    localrule: True
     conda:
         "../envs/environment.yaml"
     script:
@@ -26,6 +27,9 @@ rule tune:
         LOGS / "tune/{analysis}/{contrast}/{method}/{block}.log",
     conda:
         "../envs/environment.yaml"
+    resources:
+        mem_mb=memory("tune"),
+        runtime=minutes("tune"),
     script:
         "../scripts/steps/tune.py"
 
@@ -43,6 +47,9 @@ rule select_features:
         LOGS / "select_features/{analysis}/{contrast}/{method}/{block}.log",
     conda:
         "../envs/environment.yaml"
+    resources:
+        mem_mb=memory("select_features"),
+        runtime=minutes("select_features"),
     script:
         "../scripts/steps/select_features.py"
 
@@ -60,28 +67,37 @@ rule train:
         LOGS / "train/{analysis}/{contrast}/{method}/{block}.log",
     conda:
         "../envs/environment.yaml"
+    resources:
+        mem_mb=memory("train"),
+        runtime=minutes("train"),
     script:
         "../scripts/steps/train.py"
 
 
 rule gather:
-    """Turn a method's blocks into tables."""
+    """Turn a method's blocks into tables, and save the model that was fitted on everyone."""
     input:
         stamp=stamp("gather"),
         features=method_features,
         folds=rules.folds.output.folds,
         selections=all_blocks(rules.select_features.output.selections),
         votes=all_blocks(rules.train.output.votes),
+        summary=cohort_summary,
+        networks=method_networks,
     output:
         predictions=METHOD / "predictions.tsv",
         selections=METHOD / "selections.tsv",
         tuning=METHOD / "tuning.tsv",
         votes=METHOD / "votes.tsv",
         features=METHOD / "features.tsv",
+        model=METHOD / "model.zip",
     log:
         LOGS / "gather/{analysis}/{contrast}/{method}.log",
     conda:
         "../envs/environment.yaml"
+    resources:
+        mem_mb=memory("gather"),
+        runtime=minutes("gather"),
     script:
         "../scripts/steps/gather.py"
 
@@ -92,14 +108,20 @@ rule metrics:
         stamp=stamp("metrics"),
         folds=rules.folds.output.folds,
         predictions=all_methods(rules.gather.output.predictions),
+        permutations=all_permutations,
     output:
         predictions=CONTRAST / "predictions.tsv",
         metrics=CONTRAST / "metrics.tsv",
         by_repeat=CONTRAST / "metrics_by_repeat.tsv",
+        by_site=CONTRAST / "metrics_by_site.tsv",
+        permutations=CONTRAST / "permutations.tsv",
     log:
         LOGS / "metrics/{analysis}/{contrast}.log",
     conda:
         "../envs/environment.yaml"
+    resources:
+        mem_mb=memory("metrics"),
+        runtime=minutes("metrics"),
     script:
         "../scripts/steps/metrics.py"
 
@@ -116,5 +138,8 @@ rule sweep:
         LOGS / "sweep/{analysis}/{contrast}/{method}.log",
     conda:
         "../envs/environment.yaml"
+    resources:
+        mem_mb=memory("sweep"),
+        runtime=minutes("sweep"),
     script:
         "../scripts/steps/sweep.py"

@@ -8,6 +8,9 @@ rule simulate:
         LOGS / "simulate/{cohort}/{unit}.log",
     conda:
         "../envs/environment.yaml"
+    resources:
+        mem_mb=memory("simulate"),
+        runtime=minutes("simulate"),
     script:
         "../scripts/steps/simulate.py"
 
@@ -21,6 +24,7 @@ rule truth:
         participants=COHORT / "simulated" / "participants.tsv",
     log:
         LOGS / "truth/{cohort}.log",
+    localrule: True
     conda:
         "../envs/environment.yaml"
     script:
@@ -39,6 +43,9 @@ rule extract:
         LOGS / "extract/{cohort}/{unit}.log",
     conda:
         "../envs/environment.yaml"
+    resources:
+        mem_mb=memory("extract"),
+        runtime=minutes("extract"),
     script:
         "../scripts/steps/extract.py"
 
@@ -54,6 +61,9 @@ rule read_series:
         LOGS / "read_series/{cohort}/{unit}.log",
     conda:
         "../envs/environment.yaml"
+    resources:
+        mem_mb=memory("read_series"),
+        runtime=minutes("read_series"),
     script:
         "../scripts/steps/read_series.py"
 
@@ -69,5 +79,8 @@ rule read_tables:
         LOGS / "read_tables/{cohort}/{unit}.log",
     conda:
         "../envs/environment.yaml"
+    resources:
+        mem_mb=memory("read_tables"),
+        runtime=minutes("read_tables"),
     script:
         "../scripts/steps/read_tables.py"

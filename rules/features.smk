@@ -9,6 +9,9 @@ rule build_features:
         LOGS / "build_features/{cohort}/{band}{kind}.log",
     conda:
         "../envs/environment.yaml"
+    resources:
+        mem_mb=memory("build_features"),
+        runtime=minutes("build_features"),
     script:
         "../scripts/steps/build_features.py"
 
@@ -25,5 +28,8 @@ rule networks:
         LOGS / "networks/{cohort}/{band}{network}.log",
     conda:
         "../envs/environment.yaml"
+    resources:
+        mem_mb=memory("networks"),
+        runtime=minutes("networks"),
     script:
         "../scripts/steps/networks.py"

@@ -5,12 +5,16 @@ rule draw_figures:
         results=rules.metrics.output,
         methods=all_methods(rules.gather.output),
         sweeps=all_sweeps,
+        audit=any_audit,
     output:
         folder=exhibits(CONTRAST / "figures", "{analysis}", "{contrast}"),
     log:
         LOGS / "draw_figures/{analysis}/{contrast}.log",
     conda:
         "../envs/environment.yaml"
+    resources:
+        mem_mb=memory("draw_figures"),
+        runtime=minutes("draw_figures"),
     params:
         captions=Captions(),
     script:
@@ -23,12 +27,16 @@ rule draw_tables:
         stamp=stamp("draw_tables"),
         results=rules.metrics.output,
         methods=all_methods(rules.gather.output),
+        covariates=covariate_features,
     output:
         folder=exhibits(CONTRAST / "tables", "{analysis}", "{contrast}", ["tsv"]),
     log:
         LOGS / "draw_tables/{analysis}/{contrast}.log",
     conda:
         "../envs/environment.yaml"
+    resources:
+        mem_mb=memory("draw_tables"),
+        runtime=minutes("draw_tables"),
     params:
         captions=Captions(),
     script:
@@ -46,6 +54,9 @@ rule overview_figures:
         LOGS / "overview_figures/{analysis}.log",
     conda:
         "../envs/environment.yaml"
+    resources:
+        mem_mb=memory("draw_figures"),
+        runtime=minutes("draw_figures"),
     params:
         captions=Captions(),
     script:
@@ -63,6 +74,9 @@ rule overview_tables:
         LOGS / "overview_tables/{analysis}.log",
     conda:
         "../envs/environment.yaml"
+    resources:
+        mem_mb=memory("draw_tables"),
+        runtime=minutes("draw_tables"),
     params:
         captions=Captions(),
     script:
@@ -81,6 +95,9 @@ rule quality:
         LOGS / "quality/{cohort}.log",
     conda:
         "../envs/environment.yaml"
+    resources:
+        mem_mb=memory("quality"),
+        runtime=minutes("quality"),
     params:
         captions=Captions(),
     script:
@@ -94,6 +111,7 @@ rule page:
         subjects=expand(rules.subjects.output + rules.cohort.output, cohort=plan.cohorts),
         truth=expand(rules.truth.output, cohort=plan.simulated_cohorts()),
         exhibits=all_exhibits(),
+        predictions=expand(rules.predict.output, name=plan.predictions),
     output:
         page=plan.output / "index.html",
         provenance=plan.output / "provenance.json",
@@ -101,5 +119,8 @@ rule page:
         LOGS / "page.log",
     conda:
         "../envs/environment.yaml"
+    resources:
+        mem_mb=memory("page"),
+        runtime=minutes("page"),
     script:
         "../scripts/steps/page.py"

@@ -8,6 +8,11 @@ from contextlib import contextmanager
 class StudyError(Exception):
     """A problem with the config or the data. It is shown without a traceback."""
 
+    @property
+    def lines(self) -> list[str]:
+        """One per problem."""
+        return str(self).splitlines()
+
 
 @contextmanager
 def about(topic: str) -> Iterator[None]:
@@ -15,7 +20,26 @@ def about(topic: str) -> Iterator[None]:
     try:
         yield
     except StudyError as error:
-        raise StudyError(f"{topic}: {error}") from None
+        raise StudyError("\n".join(f"{topic}: {line}" for line in error.lines)) from None
+
+
+class Problems:
+    """Collects what goes wrong in several parts, so that users learn it all in one run."""
+
+    def __init__(self) -> None:
+        self.lines: list[str] = []
+
+    @contextmanager
+    def about(self, topic: str) -> Iterator[None]:
+        try:
+            with about(topic):
+                yield
+        except StudyError as error:
+            self.lines += error.lines
+
+    def raise_any(self) -> None:
+        if self.lines:
+            raise StudyError("\n".join(self.lines))
 
 
 def listing(names: Iterable[object], most: int = 8) -> str:

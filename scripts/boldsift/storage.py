@@ -34,7 +34,15 @@ def write_arrays(path: str | Path, arrays: Mapping[str, Any]) -> None:
 def read_arrays(path: str | Path, prefix: str = "") -> Arrays:
     """The arrays whose names start with the prefix, without it."""
     with np.load(path) as archive:
-        return {name[len(prefix) :]: archive[name] for name in archive if name.startswith(prefix)}
+        return within(archive, prefix)
+
+
+def within(arrays: Mapping[str, Any], prefix: str) -> Arrays:
+    return {name[len(prefix) :]: arrays[name] for name in arrays if name.startswith(prefix)}
+
+
+def prefixed(prefix: str, arrays: Mapping[str, Any]) -> Arrays:
+    return {prefix + name: array for name, array in arrays.items()}
 
 
 def write_groups(path: str | Path, groups: Mapping[Any, Mapping[str, Any]]) -> None:

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from boldsift.errors import about
-from boldsift.signals.runs import read_runs, write_runs
+from boldsift.signals.runs import by_person, read_runs, write_runs
 from boldsift.signals.screening import screen
 from boldsift.storage import write_json, write_tsv
 from boldsift.study.stamps import job
@@ -18,4 +18,6 @@ with job(snakemake) as settings:
     write_runs(snakemake.output.series, kept.runs)
     write_tsv(snakemake.output.regions, kept.regions)
     checksums = dict(sorted(pair for run in runs for pair in run.checksums.items()))
-    write_json(snakemake.output.summary, {"people": kept.people, "sha256": checksums})
+    data = {id_: [run.fingerprint for run in own] for id_, own in by_person(kept.runs).items()}
+    summary = {"people": kept.people, "sha256": checksums, "fingerprints": data}
+    write_json(snakemake.output.summary, summary | {"regions": [r["region"] for r in kept.regions]})

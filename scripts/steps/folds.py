@@ -12,6 +12,6 @@ if TYPE_CHECKING:
 
 with job(snakemake) as settings:
     with about("analysis " + settings["analysis"]):
-        folds = make_folds(included_ids(snakemake.input.summary), settings)
+        folds = make_folds(included_ids(snakemake.input.summary), settings, final=True)
     folds.save(snakemake.output.folds)
     write_tsv(snakemake.output.table, folds.table())

@@ -2,17 +2,16 @@
 
 from typing import TYPE_CHECKING
 
-from boldsift.evaluation.folds import included_ids, sweep_folds
-from boldsift.evaluation.nested import candidates
+from boldsift.evaluation.folds import included_ids, plain_folds
+from boldsift.evaluation.nested import make_loop, read_features
 from boldsift.evaluation.sweep import sweep
-from boldsift.methods.base import load
-from boldsift.storage import read_arrays, write_tsv
+from boldsift.storage import write_tsv
 from boldsift.study.stamps import job
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
 with job(snakemake) as settings:
-    method = load(settings["implementation"])(read_arrays(snakemake.input.features[0]))
-    folds = sweep_folds(included_ids(snakemake.input.summary), settings)
-    write_tsv(snakemake.output.table, sweep(method, folds, candidates(settings["grid"])))
+    folds = plain_folds(included_ids(snakemake.input.summary), settings)
+    loop = make_loop(settings, read_features(snakemake.input.features), folds)
+    write_tsv(snakemake.output.table, sweep(loop.method, folds, loop.settings))

@@ -20,7 +20,7 @@ def test_grids_that_differ_give_the_same_patches(tmp_path):
         (50, 50, 50), np.array([[-2, 0, 0, 49], [0, 2, 0, -50], [0, 0, 2, -49.5], [0, 0, 0, 1]])
     )
     stems = [derivatives(tmp_path / "a", mni_grid(3)), derivatives(tmp_path / "b", flipped)]
-    patches = PatchGrid(stems)
+    patches = PatchGrid.shared_by(stems)
     assert patches.grid.same_as(mni_grid(3))
     assert (patches.counts.min(), patches.counts.max()) == (14, 27)
     for stem in stems:

@@ -18,7 +18,10 @@ SWEEP_FOLDS = 5
 
 @dataclass(frozen=True)
 class Folds:
-    """One contrast's people and splits. Outer folds are numbered through all the repeats."""
+    """One contrast's people and splits. Outer folds are numbered through all the repeats.
+
+    A last fold may hold nobody out. It gives the saved model, and its length leaves it out.
+    """
 
     ids: Array
     rows: Array  # each person's row in the cohort's features
@@ -38,12 +41,16 @@ class Folds:
         return cls(**read_arrays(path))
 
     def __len__(self) -> int:
-        return len(self.inner)
+        return int((self.inner == HELD_OUT).any(1).sum())
 
     def split(self, fold: int) -> tuple[Array, Array]:
         """The people who train, and those who are held out."""
         held_out = self.inner[fold] == HELD_OUT
         return np.flatnonzero(~held_out), np.flatnonzero(held_out)
+
+    def holder(self) -> Array:
+        """The fold that holds each person out, in the first repeat."""
+        return (self.inner == HELD_OUT).argmax(0)
 
     def name(self, fold: int) -> Record:
         """Numbered from 1, as tables show it."""
@@ -60,7 +67,7 @@ class Folds:
 Family = list[Record]
 
 
-def _families(people: list[Record]) -> list[Family]:
+def families_of(people: list[Record]) -> list[Family]:
     families: dict[tuple[bool, str], Family] = {}
     for person in people:
         key = bool(person["family"]), person["family"] or person["id"]
@@ -139,28 +146,34 @@ def included_ids(cohort_summary: str | Path) -> list[str]:
     ]
 
 
-def make_folds(included: list[str], settings: Record) -> Folds:
+def make_folds(included: list[str], settings: Record, final: bool = False) -> Folds:
     rows = [row for row, id_ in enumerate(included) if id_ in settings["people"]]
     people = [
         {"id": included[row], "place": place} | settings["people"][included[row]]
         for place, row in enumerate(rows)
     ]
-    families = _families(people)
+    families = families_of(people)
     _require_enough(families, "outer", settings)
     repeats, sites, inner = [], [], []
+
+    def add(repeat: int, fold: int, training: list[Family], site: str) -> None:
+        if settings["inner"] != 1:
+            _require_enough(training, "inner", settings)
+        assignment = np.full(len(people), HELD_OUT, np.int16)
+        salt = f"{settings['seed']} {repeat} {fold}"
+        for number, members in enumerate(_split(training, settings["inner"], salt)):
+            assignment[[person["place"] for family in members for person in family]] = number
+        repeats.append(repeat)
+        sites.append(site)
+        inner.append(assignment)
+
     for repeat in range(settings["repeats"]):
         outer = _split(families, settings["outer"], f"{settings['seed']} {repeat}")
         for fold, held_out in enumerate(outer):
             training = [family for other in outer if other is not held_out for family in other]
-            if settings["inner"] != 1:
-                _require_enough(training, "inner", settings)
-            assignment = np.full(len(people), HELD_OUT, np.int16)
-            salt = f"{settings['seed']} {repeat} {fold}"
-            for number, members in enumerate(_split(training, settings["inner"], salt)):
-                assignment[[person["place"] for family in members for person in family]] = number
-            repeats.append(repeat)
-            sites.append(held_out[0][0]["site"] if settings["outer"] == "site" else "")
-            inner.append(assignment)
+            add(repeat, fold, training, held_out[0][0]["site"] * (settings["outer"] == "site"))
+    if final:
+        add(settings["repeats"], 0, families, "")
     return Folds(
         ids=np.array([person["id"] for person in people]),
         rows=np.array(rows),
@@ -174,9 +187,9 @@ def make_folds(included: list[str], settings: Record) -> Folds:
     )
 
 
-def sweep_folds(included: list[str], settings: Record) -> Folds:
-    """Folds without inner ones, for figures that sweep a parameter. Tiny groups get fewer."""
+def plain_folds(included: list[str], settings: Record, most: int = SWEEP_FOLDS) -> Folds:
+    """Folds without inner ones, for sweeps and the audit. Tiny groups get fewer."""
     listed = settings["people"]
-    families = _families([{"id": id_} | listed[id_] for id_ in included if id_ in listed])
-    count = max(2, min(SWEEP_FOLDS, *(_unrelated(families, side) for side in (True, False))))
+    families = families_of([{"id": id_} | listed[id_] for id_ in included if id_ in listed])
+    count = max(2, min(most, *(_unrelated(families, side) for side in (True, False))))
     return make_folds(included, settings | {"outer": count, "inner": 1, "repeats": 1})

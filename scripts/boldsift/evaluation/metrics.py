@@ -7,7 +7,7 @@ import numpy as np
 
 from boldsift.arrays import Array
 from boldsift.evaluation.scoring import auc, auc_sets, balanced_accuracy
-from boldsift.evaluation.statistics import auc_people, holm, interval, mcnemar
+from boldsift.evaluation.statistics import DESIGN_EFFECT, auc_people, holm, interval, mcnemar
 from boldsift.storage import Record
 
 MEASURES = ("accuracy", "balanced_accuracy", "sensitivity", "specificity", "ppv", "npv", "auc")
@@ -51,29 +51,35 @@ def measure(outcome: Outcome, pooled: bool) -> dict[str, tuple[float, float]]:
     def share_correct(among: Array) -> tuple[float, float]:
         return (outcome.correct[among].mean() if among.any() else math.nan), among.sum()
 
-    sets = auc_sets(positive, outcome.fold, pooled)
-    area = float(auc(outcome.score, positive, outcome.fold, pooled))
-    return {
-        "accuracy": (outcome.correct.mean(), len(positive)),
-        "balanced_accuracy": (
+    balanced = ranking = math.nan, 0.0
+    if positives and negatives:
+        sets = auc_sets(positive, outcome.fold, pooled)
+        area = float(auc(outcome.score, positive, outcome.fold, pooled))
+        ranking = area, auc_people(area, [positive[people] for people in sets])
+        balanced = (
             float(balanced_accuracy(predicted, positive)),
             4 / (1 / positives + 1 / negatives),
-        ),
+        )
+    return {
+        "accuracy": (outcome.correct.mean(), len(positive)),
+        "balanced_accuracy": balanced,
         "sensitivity": share_correct(positive),
         "specificity": share_correct(~positive),
         "ppv": share_correct(predicted),
         "npv": share_correct(~predicted),
-        "auc": (area, auc_people(area, [positive[people] for people in sets])),
+        "auc": ranking,
     }
 
 
-def with_intervals(repeats: list[dict[str, tuple[float, float]]]) -> Record:
+def with_intervals(
+    repeats: list[dict[str, tuple[float, float]]], design_effect: float = DESIGN_EFFECT
+) -> Record:
     """The mean over repeats. More repeats bring no new people, so the interval keeps its width."""
     columns: Record = {}
     for name in MEASURES:
         defined = [each[name] for each in repeats if not math.isnan(each[name][0])]
         value, people = np.mean(defined, axis=0) if defined else (math.nan, 0)
-        low, high = interval(value, people)
+        low, high = interval(value, people, design_effect)
         columns |= {name: value, f"{name}_low": low, f"{name}_high": high}
     return columns
 
@@ -112,3 +118,17 @@ def summarise(results: dict[str, list[Outcome]], pooled: bool) -> tuple[list[Rec
     ):
         row["mcnemar_p_holm"] = adjusted
     return overall, by_repeat
+
+
+def by_site(predictions: list[Record], positive_group: str, sites: dict[str, str]) -> list[Record]:
+    """A row per method and site. A site's AUC is pooled over the folds that hold its people."""
+    rows: dict[str, list[Record]] = {}
+    for row in predictions:
+        rows.setdefault(sites.get(row["id"], ""), []).append(row)
+    return [
+        {"method": method, "site": site, "n": len(repeats[0].positive)}
+        | {"n_positive": repeats[0].positive.sum()}
+        | with_intervals([measure(each, True) for each in repeats])
+        for site in sorted(rows.keys() - {""})
+        for method, repeats in outcomes(rows[site], positive_group).items()
+    ]

@@ -10,7 +10,9 @@ import numpy as np
 from boldsift.arrays import Array, Arrays
 from boldsift.evaluation.folds import HELD_OUT, Folds
 from boldsift.evaluation.scoring import auc, balanced_accuracy, tally
-from boldsift.methods.base import Method, load
+from boldsift.methods.adjusted import build_method
+from boldsift.methods.base import Method
+from boldsift.progress import progress
 from boldsift.storage import Record, read_arrays
 
 Grid = list[tuple[str, list[object]]]
@@ -81,24 +83,29 @@ class Loop:
                 inner = range(self.folds.inner[fold].max() + 1)
                 trials += [self._trial([(fold, number)], asked) for number in inner]
                 tried += asked
-                best = self.settings[self._choose(fold, trials)["candidate"]]
+                best = self.settings[self.choose(fold, trials)["candidate"]]
         return trials
 
     def tune(self) -> Arrays:
         """Inner scores as (candidates, pairs); NaN where a greedy search did not ask."""
+        if len(self.settings) == 1:
+            return {}
         if self.greedy:
-            own = range(self.block, len(self.folds), self.blocks)
-            trials = [trial for fold in own for trial in self._search(fold)]
+            own = range(self.block, len(self.folds.inner), self.blocks)
+            trials = [
+                trial for fold in progress(own, "folds tuned") for trial in self._search(fold)
+            ]
         else:
             sets = training_sets(self.folds)[self.block :: self.blocks]
-            trials = [self._trial(uses, list(range(len(self.settings)))) for uses in sets]
+            asked = list(range(len(self.settings)))
+            trials = [self._trial(uses, asked) for uses in progress(sets, "training sets")]
         return (
             {key: np.hstack([trial[key] for trial in trials]) for key in trials[0]}
             if trials
             else {}
         )
 
-    def _choose(self, fold: int, tuning: list[Arrays]) -> Arrays:
+    def choose(self, fold: int, tuning: list[Arrays]) -> Arrays:
         """The best inner balanced accuracy, then AUC, then the strongest penalty."""
         if len(self.settings) == 1:
             return {"candidate": np.array(0)}
@@ -124,37 +131,44 @@ class Loop:
     def select(self, tuning: Iterable[Arrays]) -> ByFold:
         """Per outer fold: the chosen candidate, and the features selected with it."""
         tuning, selections = list(tuning), {}
-        for fold in range(self.block, len(self.folds), self.blocks):
-            choice = self._choose(fold, tuning)
+        for fold in progress(range(self.block, len(self.folds.inner), self.blocks), "folds"):
+            choice = self.choose(fold, tuning)
             fitting = self._fitting(self.folds.split(fold)[0])
             setting = self.settings[choice["candidate"]]
             selections[str(fold)] = self._method(fold).select(*fitting, setting) | choice
         return selections
 
     def train(self, selections: ByFold) -> ByFold:
-        """Per outer fold: the votes on its held-out people."""
+        """Per outer fold: the votes on its held-out people or, if it has none, the model."""
         results = {}
         for fold, selection in selections.items():
             training, held_out = self.folds.split(int(fold))
             setting = self.settings[selection["candidate"]]
             method = self._method(int(fold))
             model = method.train(*self._fitting(training), setting, selection)
-            results[fold] = {"votes": method.vote(self.folds.rows[held_out], setting, model)}
+            new = self.folds.rows[held_out]
+            results[fold] = {"votes": method.vote(new, setting, model)} if len(new) else model
         return results
 
     def run(self) -> ByFold:
         """All three stages in memory."""
-        return self.train(self.select([self.tune()] if len(self.settings) > 1 else []))
+        return self.train(self.select([self.tune()]))
 
 
-def load_loop(settings: Record, feature_files: Iterable[str], folds: str) -> Loop:
+def read_features(files: Iterable[str]) -> Arrays:
     """An array is known by its own name, and by its file's too for methods that read several."""
-    features = {
+    return {
         key: array
-        for path in feature_files
+        for path in files
         for name, array in read_arrays(path).items()
         for key in (name, f"{Path(path).stem}/{name}")
     }
-    split = settings["block"], settings["blocks"], settings["greedy"]
-    method = load(settings["implementation"])(features)
-    return Loop(method, Folds.load(folds), candidates(settings["grid"]), *split)
+
+
+def make_loop(settings: Record, features: Arrays, folds: Folds) -> Loop:
+    split = settings.get("block", 0), settings.get("blocks", 1), settings["greedy"]
+    return Loop(build_method(settings, features), folds, candidates(settings["grid"]), *split)
+
+
+def load_loop(settings: Record, feature_files: Iterable[str], folds: str) -> Loop:
+    return make_loop(settings, read_features(feature_files), Folds.load(folds))

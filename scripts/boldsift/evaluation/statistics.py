@@ -12,11 +12,13 @@ Z_95 = 1.959963984540054
 DESIGN_EFFECT = 2.2
 
 
-def interval(share: float, people: float) -> tuple[float, float]:
+def interval(
+    share: float, people: float, design_effect: float = DESIGN_EFFECT
+) -> tuple[float, float]:
     """Wilson's 95% interval, for the people divided by the design effect."""
     if not people or math.isnan(share):
         return math.nan, math.nan
-    spread = Z_95**2 * DESIGN_EFFECT / people
+    spread = Z_95**2 * design_effect / people
     centre = share + spread / 2
     half = math.sqrt(spread * share * (1 - share) + spread**2 / 4)
     return max(0, (centre - half) / (1 + spread)), min(1, (centre + half) / (1 + spread))

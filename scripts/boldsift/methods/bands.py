@@ -1,18 +1,18 @@
 """The H-TS paper's pipeline with any selector: screen, select per band, one SVM per band, vote."""
 
 from abc import abstractmethod
+from functools import cached_property
 
 import numpy as np
 
 from boldsift.arrays import Array, Arrays
-from boldsift.methods.base import Method, standardise
+from boldsift.methods.base import FALLBACK_FEATURES, Method, standardise
 from boldsift.solvers import svm, ttest
 from boldsift.solvers.solution import Solution
 from boldsift.storage import Record
 
 SCREEN_P = 0.05
 MOST_FEATURES = 500
-FALLBACK_FEATURES = 10
 NOISE_LEVEL = 1e-4  # a weight below this share of the largest is a remainder of the solver
 
 
@@ -29,12 +29,19 @@ class BandVote(Method):
     def weigh(self, X: Array, y: Array, settings: list[Record]) -> Solution:
         """Weights (settings, tasks, features) from z-scored (tasks, people, features) data."""
 
+    @cached_property
+    def values(self) -> Array:
+        return self.adjust("values", self.features["values"])
+
     def _screen(self, rows: Array, positive: Array) -> tuple[Array, bool]:
         """The patches that differ in most bands, and whether none did."""
-        values = self.features["values"]
+        values = self.values
         if "squares" not in self.features:
             return np.arange(values.shape[2]), False
         squares, counts = self.features["squares"][rows], self.features["counts"]
+        if values is not (measured := self.features["values"]):
+            # Adjusting moves a patch's mean, and leaves the spread of its voxels about it.
+            squares = squares + counts * (values[rows] ** 2 - measured[rows] ** 2)
         p = ttest.from_sums(values[rows], squares, counts, positive)[1]
         deciding = np.sort(p, axis=0)[len(p) // 2]
         if (deciding < SCREEN_P).any():
@@ -42,7 +49,7 @@ class BandVote(Method):
         return np.flatnonzero(_largest(-deciding, FALLBACK_FEATURES)), True
 
     def _prepare(self, rows: Array, kept: Array) -> Arrays:
-        return standardise(self.features["values"][rows][..., kept]) | {"kept": kept}
+        return standardise(self.values[rows][..., kept]) | {"kept": kept}
 
     def _choose(
         self, X: Array, positive: Array, settings: list[Record]
@@ -67,7 +74,7 @@ class BandVote(Method):
         return {"kept": scaled["kept"], "weights": weights, "biases": biases}
 
     def _votes(self, rows: Array, models: Arrays) -> Array:
-        values = self.features["values"][rows][..., models["kept"]]
+        values = self.values[rows][..., models["kept"]]
         return np.einsum("stf,ptf->stp", models["weights"], values) + models["biases"][..., None]
 
     def select(self, rows: Array, positive: Array, setting: Record) -> Arrays:
@@ -78,7 +85,7 @@ class BandVote(Method):
         return {
             "kept": kept,
             "masks": masks,
-            "selected": tasks * self.features["values"].shape[2] + kept[places],
+            "selected": tasks * self.values.shape[2] + kept[places],
             "weights": solution.weights[masks],
             "fallback": np.array(nothing_passed or empty.any()),
             "converged": solution.converged[0],

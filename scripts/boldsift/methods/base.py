@@ -2,12 +2,20 @@
 
 import importlib
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from typing import Any, Self
 
 import numpy as np
 
 from boldsift.arrays import Array, Arrays
 from boldsift.storage import Record
+
+FALLBACK_FEATURES = 10  # kept by a fold that selects nothing
+Adjust = Callable[[str, Array], Array]
+
+
+def unadjusted(name: str, values: Array) -> Array:
+    return values
 
 
 def load(implementation: str) -> Any:
@@ -23,10 +31,14 @@ class Method(ABC):
 
     A method answers with votes: one decision value per voter and person, above 0 for the positive
     class. Most methods have one voter.
+
+    It passes everyone's feature vectors, under a name, through `adjust` before it selects from
+    them. That is where a study's confounds are removed.
     """
 
-    def __init__(self, features: Arrays) -> None:
+    def __init__(self, features: Arrays, adjust: Adjust = unadjusted) -> None:
         self.features = features
+        self.adjust = adjust
 
     def holding_out(self, site: str) -> Self:
         """The method as it must be while a whole site is held out. Most need no change."""

@@ -1,6 +1,7 @@
 """A linear SVM on every edge."""
 
-from functools import cache
+from collections.abc import Callable
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -11,9 +12,10 @@ from boldsift.storage import Record
 
 
 class EdgeSVM(EdgeMethod):
-    def __init__(self, features: Arrays) -> None:
-        super().__init__(features)
-        self.kernel = cache(lambda threshold: self.edges(threshold) @ self.edges(threshold).T)
+    @cached_property
+    def kernel(self) -> Callable[[float], Array]:
+        edges = self.edges
+        return cache(lambda threshold: edges(threshold) @ edges(threshold).T)
 
     def select(self, rows: Array, positive: Array, setting: Record) -> Arrays:
         return {}

@@ -6,7 +6,14 @@ from functools import cache, lru_cache
 import numpy as np
 
 from boldsift.arrays import Array, Arrays
-from boldsift.methods.base import Method, kept_count, standardise
+from boldsift.methods.base import (
+    FALLBACK_FEATURES,
+    Adjust,
+    Method,
+    kept_count,
+    standardise,
+    unadjusted,
+)
 from boldsift.solvers import graphs, subgraphs, svm, ttest
 from boldsift.solvers.subtree_kernel import kernel, subtree_labels
 from boldsift.storage import Record
@@ -17,13 +24,13 @@ MTNC_STEPS = (0.1, 0.2, 0.3, 0.4)  # its thresholds lie this far above `threshol
 class GraphMethod(Method):
     """An edge is present where the correlation is above the threshold."""
 
-    def __init__(self, features: Arrays) -> None:
-        super().__init__(features)
+    def __init__(self, features: Arrays, adjust: Adjust = unadjusted) -> None:
+        super().__init__(features, adjust)
         self.graphs = cache(
             lambda threshold: graphs.without_diagonal(features["correlations"]) > threshold
         )
         self.clustering = cache(
-            lambda threshold: graphs.clustering(self.graphs(threshold).astype(float))
+            lambda least: adjust(f"clustering {least}", graphs.clustering(1.0 * self.graphs(least)))
         )
 
     def _best_regions(
@@ -100,8 +107,8 @@ class MTNC(SubtreeSVM):
 
 
 class FSGNC(SubtreeSVM):
-    def __init__(self, features: Arrays) -> None:
-        super().__init__(features)
+    def __init__(self, features: Arrays, adjust: Adjust = unadjusted) -> None:
+        super().__init__(features, adjust)
         self.ends = np.array(np.triu_indices(features["correlations"].shape[1], 1))
         self.present = cache(
             lambda threshold: np.ascontiguousarray(self.graphs(threshold)[:, *self.ends])
@@ -119,7 +126,7 @@ class FSGNC(SubtreeSVM):
         sets = np.concatenate([own[: kept_count(len(own), setting["sparsity"])] for own in mined])
         if nothing := not len(sets):
             t = ttest.test(1.0 * self.present(setting["threshold"])[rows], positive)[0]
-            sets = np.argsort(-np.abs(t), kind="stable")[:10, None]
+            sets = np.argsort(-np.abs(t), kind="stable")[:FALLBACK_FEATURES, None]
         return {"sets": sets, "fallback": np.array(nothing)}
 
     def labels(self, rows: Array, setting: Record, selection: Arrays) -> Array:

@@ -3,12 +3,10 @@
 import numpy as np
 
 from boldsift.arrays import Array, Arrays
-from boldsift.methods.base import standardise
+from boldsift.methods.base import FALLBACK_FEATURES, standardise
 from boldsift.methods.reducers import Reducer
 from boldsift.solvers import elastic_net
 from boldsift.storage import Record
-
-FALLBACK_FEATURES = 10
 
 
 class Lasso(Reducer):

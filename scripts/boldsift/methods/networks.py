@@ -7,7 +7,8 @@ import numpy as np
 
 from boldsift.arrays import Array, Arrays
 from boldsift.solvers import graphs, networks, newcomers
-from boldsift.storage import Record
+from boldsift.storage import Record, prefixed
+from boldsift.study.network_names import network_name
 
 
 def similarity_chain(correlations: Array) -> Array:
@@ -45,30 +46,46 @@ class JointNetworks:
     converged: bool
 
     @classmethod
-    def fit(cls, correlations: Array, group: float, smooth: float) -> "JointNetworks":
-        chain = similarity_chain(correlations)
+    def fit(
+        cls, correlations: Array, group: float, smooth: float, chain: Array | None = None
+    ) -> "JointNetworks":
+        chain = similarity_chain(correlations) if chain is None else chain
         solution = networks.solve(correlations[chain], [(group, smooth)])
         weights = solution.weights[0][np.argsort(chain)]
         return cls(correlations, weights, chain, group, smooth, bool(solution.converged[0]))
 
+    def summary(self, members: bool = True) -> Arrays:
+        """All that a new person's network depends on. Only smoothing needs the members."""
+        correlations, weights = self.correlations[self.chain], self.weights[self.chain]
+        scale = networks.lambda_max(correlations)
+        summary = {"others": np.linalg.norm(weights, axis=0), "group": self.group * scale}
+        summary["smooth"] = self.smooth * scale / np.sqrt(len(weights))
+        if members:
+            summary |= {"members": _edges(correlations), "anchors": weights.astype(np.float32)}
+        return summary
+
     def extend(self, correlations: Array) -> tuple[Array, bool]:
-        """New people's weights, each joined to the most similar member, and if they converged."""
-        members = self.correlations[self.chain]
-        scale, others = (
-            networks.lambda_max(members),
-            np.linalg.norm(self.weights[self.chain], axis=0),
+        return extend(self.summary(), correlations)
+
+
+def _edges(correlations: Array) -> Array:
+    return correlations[:, *np.triu_indices(correlations.shape[1], 1)].astype(np.float32)
+
+
+def extend(cohort: Arrays, correlations: Array) -> tuple[Array, bool]:
+    """New people's weights, each joined to the most similar member, and if they converged."""
+    weights, converged = np.zeros(correlations.shape), True
+    for found, own, edges in zip(weights, correlations, _edges(correlations)):
+        if "members" in cohort:
+            distances = ((cohort["members"] - edges) ** 2).sum(1)
+            found[:] = cohort["anchors"][distances.argmin()]
+            if distances.min() == 0:
+                continue
+        found[:], settled = newcomers.solve(
+            own, cohort["others"], found, cohort["group"], cohort["smooth"]
         )
-        penalties = self.group * scale, self.smooth * scale / np.sqrt(len(members))
-        flat = members.reshape(len(members), -1)
-        norms, weights, converged = np.einsum("ij,ij->i", flat, flat), [], True
-        for own in correlations:
-            nearest = self.chain[np.argmin(norms - 2 * flat @ own.ravel())]
-            found, settled = self.weights[nearest], True
-            if not np.array_equal(own, self.correlations[nearest]):
-                found, settled = newcomers.solve(own, others, found, *penalties)
-            weights.append(found)
-            converged &= settled
-        return np.reshape(weights, correlations.shape), converged
+        converged &= settled
+    return weights, converged
 
 
 def symmetric(weights: Array) -> Array:
@@ -86,9 +103,23 @@ def cohort_networks(features: Arrays, settings: Record) -> tuple[Arrays, Arrays]
         joint = JointNetworks.fit(correlations[~new], settings["group"], settings["smooth"])
         weights = np.empty_like(correlations)
         weights[~new] = joint.weights
-        weights[new], converged = joint.extend(correlations[new])
+        summary = joint.summary(members=bool(settings["smooth"]))
+        weights[new], converged = extend(summary, correlations[new])
         matrices, converged = symmetric(weights), converged and joint.converged
         saved["chain"] = ids[~new][joint.chain]
+        saved |= {} if new.any() else prefixed("joint/", summary)
     measures = {"clustering": graphs.clustering(matrices), "density": graphs.density(matrices)}
-    about = {"about/region": features["regions"], "ids": ids, "converged": np.array(converged)}
+    about = {"about/region": features["regions"], "regions": features["regions"], "ids": ids}
+    about["converged"] = np.array(converged)
     return saved | {"networks": matrices.astype(np.float32)}, measures | about
+
+
+def as_features(name: str, weights: Array) -> Arrays:
+    """What a reducer reads of one network."""
+    clustering = graphs.clustering(symmetric(weights))
+    return {f"{name}/clustering": clustering, f"{name}/converged": np.array(True)}
+
+
+def new_peoples_features(setting: Record, joint: Arrays, correlations: Array) -> Arrays:
+    weights = extend(joint, correlations)[0] if joint else correlations
+    return as_features(network_name(setting), weights)

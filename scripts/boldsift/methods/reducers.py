@@ -23,8 +23,9 @@ class Reducer(Method):
         own.site = site
         return own
 
-    def _network(self, setting: Record, array: str = "clustering") -> Array:
-        return self.features[f"{network_name(setting, self.site)}/{array}"]
+    def _network(self, setting: Record) -> Array:
+        name = network_name(setting, self.site)
+        return self.adjust(name, self.features[f"{name}/clustering"])
 
     @abstractmethod
     def reduce(self, X: Array, positive: Array, settings: list[Record]) -> list[Arrays]:
@@ -47,7 +48,8 @@ class Reducer(Method):
 
     def select(self, rows: Array, positive: Array, setting: Record) -> Arrays:
         (reduction,) = self.reduce(self._network(setting)[rows], positive, [setting])
-        converged = reduction.get("converged", True) & self._network(setting, "converged")
+        solved = self.features[f"{network_name(setting, self.site)}/converged"]
+        converged = reduction.get("converged", True) & solved
         return reduction | {"converged": np.array(converged)}
 
     def train(self, rows: Array, positive: Array, setting: Record, selection: Arrays) -> Arrays:

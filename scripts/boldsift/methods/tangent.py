@@ -9,8 +9,14 @@ from boldsift.storage import Record
 
 
 class TangentLogistic(Method):
+    _last: tuple[bytes, Array] | None = None
+
     def _embed(self, rows: Array, reference: Array) -> Array:
-        return tangent.embed(self.features["covariances"][rows], reference)
+        """Everyone is embedded at once, and kept for as long as the reference stays."""
+        if not self._last or self._last[0] != reference.tobytes():
+            vectors = tangent.embed(self.features["covariances"], reference)
+            self._last = reference.tobytes(), self.adjust("tangent", vectors)
+        return self._last[1][rows]
 
     def select(self, rows: Array, positive: Array, setting: Record) -> Arrays:
         return {"reference": tangent.geometric_mean(self.features["covariances"][rows])}

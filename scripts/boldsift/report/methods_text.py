@@ -28,6 +28,10 @@ REFERENCES = {
         "Benchmarking functional connectome-based predictive models for resting-state fMRI. "
         "NeuroImage."
     ),
+    "Johnson et al. 2007": (
+        "Adjusting batch effects in microarray expression data using empirical Bayes methods. "
+        "Biostatistics."
+    ),
     "Dietterich 1998": (
         "Approximate statistical tests for comparing supervised classification learning "
         "algorithms. Neural Computation."
@@ -51,6 +55,11 @@ FAMILIES = {
         "geometric "
         "mean and classified by ridge logistic regression (Dadi et al. 2019)"
     ),
+    "views": (
+        "One ridge classifier per view of the data was fitted, and their scores were blended by "
+        "their leave-one-out AUC within the training set"
+    ),
+    "covariates": "Covariates alone were classified by ridge logistic regression",
 }
 LIMITS = {
     "max_translation": "{:g} mm of translation",
@@ -97,7 +106,11 @@ def _features(kinds: set[str], cohort: Record, facts: Record, analysis: Record) 
             sentences.append(
                 "Patches of 3 x 3 x 3 voxels were screened by t-tests in every training set."
             )
-    if kinds - {"falff", "tables"} and (band := analysis["bandpass"]):
+    if (
+        kinds - {"falff", "covariates"}
+        and "tables" not in cohort
+        and (band := analysis["bandpass"])
+    ):
         sentences.append(
             f"For connectivity, series were band-passed at {band[0]:g}-{band[1]:g} Hz."
         )
@@ -126,12 +139,17 @@ def describe(results: Results, cohort: Record, facts: Record) -> tuple[str, list
     ]
     for kind in dict.fromkeys(kinds.values()):
         own = [
-            f"{results.labels[m]} ({_grid(analysis['grids'][m])})"
+            f"{results.labels[m]} ({_grid(analysis['grids'][m]) or 'no settings'})"
             for m in kinds
             if kinds[m] == kind
         ]
         sentences.append(f"{FAMILIES[kind]}, with: {', '.join(own)}.")
+    regressed, batch = analysis["adjust"]["regress"], analysis["adjust"].get("harmonize")
     sentences += [
+        f"In each training set, {', '.join(regressed)} were regressed out of the features."
+        * bool(regressed),
+        f"Features were harmonised over {batch} by ComBat (Johnson et al. 2007), fitted in each "
+        "training set without labels." * bool(batch),
         f"Performance was estimated by {results.protocol}"
         + (", with each family in one fold." if "family" in cohort["columns"] else "."),
         "Classes were weighted equally. Selection, scaling and tuning used the training set alone.",
@@ -139,6 +157,9 @@ def describe(results: Results, cohort: Record, facts: Record) -> tuple[str, list
         "Intervals are Wilson's, widened for the dependence between folds.",
         "Methods were compared by McNemar's exact test (Dietterich 1998) with Holm's correction."
         * (len(kinds) > 1),
+        f"AUC was tested against {analysis['permutations']} permutations of the labels, within "
+        "sites and respecting families, with the whole procedure repeated on each."
+        * bool(analysis["permutations"]),
     ]
     text = " ".join(filter(None, sentences))
     return text, [f"{key}. {rest}" for key, rest in REFERENCES.items() if key in text]

@@ -10,9 +10,9 @@ from urllib.parse import quote
 import jinja2
 
 from boldsift import __version__
-from boldsift.report import brain_view
+from boldsift.report import brain_view, summary
 from boldsift.report.methods_text import describe
-from boldsift.report.results import Results, with_interval
+from boldsift.report.results import NUMBERS, Results, with_interval
 from boldsift.storage import Record, read_json, read_tsv
 
 QUALITY_COLUMNS = {
@@ -60,6 +60,8 @@ def _contrast(output: Path, results: Results) -> Record:
         "label": results.labels[method],
         "accuracy": with_interval(row, "balanced_accuracy"),
         "auc": with_interval(row, "auc"),
+        "chance": summary.against_chance(results),
+        "confounds": summary.confounds(results),
         "others": len(others),
         "worse": [results.labels[m] for m in beaten if others[m]["accuracy"] < row["accuracy"]],
         "better": [results.labels[m] for m in beaten if others[m]["accuracy"] > row["accuracy"]],
@@ -105,6 +107,17 @@ def _cohort(output: Path, settings: Record) -> Record:
     }
 
 
+def _predictions(output: Path, settings: Record) -> Record:
+    folder = output / "predictions" / settings["name"]
+    rows, metrics = read_tsv(folder / "predictions.tsv", ["score"]), folder / "metrics.tsv"
+    return settings | {
+        "rows": [[p["id"], p["group"], p["predicted"], f"{p['score']:.3g}"] for p in rows],
+        "trained": sum(row["in_training"] == "true" for row in rows),
+        "unscored": sum(p["included"] != "true" for p in read_tsv(folder / "subjects.tsv")),
+        "metrics": read_tsv(metrics, NUMBERS[:-3])[0] if metrics.exists() else None,
+    }
+
+
 def render(output: Path, settings: Record) -> str:
     here = Path(__file__).parent
     environment = jinja2.Environment(
@@ -118,6 +131,7 @@ def render(output: Path, settings: Record) -> str:
         outline=brain_view.outline(),
         with_interval=with_interval,
         version=__version__,
+        predictions=[_predictions(output, own) for own in settings["predictions"]],
         cohorts=[_cohort(output, cohort) for cohort in settings["cohorts"]],
         analyses=[_analysis(output, analysis, settings) for analysis in settings["analyses"]],
     )

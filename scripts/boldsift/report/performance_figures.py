@@ -2,6 +2,7 @@
 
 from matplotlib.axes import Axes
 
+from boldsift.report import validity_figures
 from boldsift.report.figures import GREY, FigureSet
 from boldsift.report.results import MEASURE_NAMES, Results
 from boldsift.report.roc import mean_curve
@@ -56,3 +57,7 @@ def metrics(results: Results, figures: FigureSet) -> None:
 def draw(results: Results, figures: FigureSet) -> None:
     metrics(results, figures)
     roc(results, figures)
+    if results.settings["permutations"]:
+        validity_figures.permutations(results, figures)
+    if results.settings["audited"]:
+        validity_figures.audit(results, figures)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from boldsift.report.confounds import differences
 from boldsift.report.results import MEASURE_NAMES, Results, p_text, with_interval
 from boldsift.report.tables import TableSet
 
@@ -14,6 +15,11 @@ def performance(results: Results, tables: TableSet) -> None:
         {"Method": results.labels[method]}
         | {MEASURE_NAMES[measure]: with_interval(row, measure) for measure in shown}
         | {"McNemar p": p_text(row["mcnemar_p"]), "Holm p": p_text(row["mcnemar_p_holm"])}
+        | (
+            {"Permutation p": p_text(row["permutation_p"])}
+            if results.settings["permutations"]
+            else {}
+        )
         for method, row in results.metrics.items()
     ]
     caption = (
@@ -51,6 +57,42 @@ def settings(results: Results, tables: TableSet) -> None:
     tables.add("settings", "Tuned settings", caption, rows)
 
 
+def confounds(results: Results, tables: TableSet) -> None:
+    rows = [
+        {"Covariate": row["name"].capitalize()}
+        | {
+            f"In {group}": words
+            for group, words in zip((results.positive, results.negative), row["groups"])
+        }
+        | {"p": p_text(row["p"])}
+        for row in differences(results)
+    ]
+    caption = (
+        "How the groups differ besides their diagnosis: mean ± standard deviation with Welch's "
+        "test, or counts with the chi-squared test. Motion is mean framewise displacement."
+    )
+    if rows:
+        tables.add("confounds", "Confounds", caption, rows)
+
+
+def sites(results: Results, tables: TableSet) -> None:
+    shown = ("accuracy", "balanced_accuracy", "auc")
+    rows = [
+        {"Site": row["site"], "Method": results.labels[row["method"]]}
+        | {"People": f"{row['n_positive']:.0f} + {row['n'] - row['n_positive']:.0f}"}
+        | {MEASURE_NAMES[measure]: with_interval(row, measure) for measure in shown}
+        for row in results.by_site
+    ]
+    caption = (
+        f"The same held-out predictions, site by site. People are {results.positive} + "
+        f"{results.negative}. Within a site, a classifier gains nothing from recognising the site."
+    )
+    if len({row["Site"] for row in rows}) > 1:
+        tables.add("sites", "Each site", caption, rows)
+
+
 def draw(results: Results, tables: TableSet) -> None:
     performance(results, tables)
+    confounds(results, tables)
+    sites(results, tables)
     settings(results, tables)

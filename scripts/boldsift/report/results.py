@@ -74,6 +74,10 @@ class Results:
     def outcomes(self) -> dict[str, list[Outcome]]:
         return outcomes(read_tsv(self.folder / "predictions.tsv", ["score"]), self.positive)
 
+    @cached_property
+    def by_site(self) -> list[Record]:
+        return read_tsv(self.folder / "metrics_by_site.tsv", [*NUMBERS[:-3], "n_positive"])
+
     def choices(self, method: str) -> list[Record]:
         return read_tsv(self.folder / method / "selections.tsv")
 

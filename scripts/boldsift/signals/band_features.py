@@ -18,6 +18,8 @@ from boldsift.signals.patches import PatchGrid
 from boldsift.signals.runs import Run, by_person
 from boldsift.storage import Record, write_tsv
 
+MAX_MISSING_PATCHES = 0.1
+
 
 def _described(values: Array, tasks: list[str], regions: list[str], positions: Array) -> Arrays:
     columns = {"region": np.array(regions)} | dict(zip("xyz", positions.round().T))
@@ -48,13 +50,17 @@ def _by_region(values: Array, tasks: list[str], regions: list[str], settings: Re
     return _described(values, tasks, regions, atlas.centres(regions)) | layout
 
 
-def _require_unfiltered(runs: list[Run]) -> None:
-    shares = {
+def band_passed(runs: list[Run]) -> dict[str, float]:
+    """The share of power at high frequencies, for the people who have next to none."""
+    return {
         run.id: share
         for run in runs
         if (share := run.quality.get("high_frequency_share")) is not None and share < FILTERED_BELOW
     }
-    if shares:
+
+
+def _require_unfiltered(runs: list[Run]) -> None:
+    if shares := band_passed(runs):
         raise StudyError(
             f"fALFF needs unfiltered data, but that of {listing(shares, 3)} is already "
             f"band-passed: at most {max(shares.values()):.1%} of its power lies above "
@@ -62,7 +68,7 @@ def _require_unfiltered(runs: list[Run]) -> None:
         )
 
 
-def region_falff(runs: list[Run], settings: Record, cohort: Path) -> Arrays:
+def region_values(runs: list[Run], settings: Record, cohort: Path) -> Arrays:
     _require_unfiltered(runs)
     bands = {band["name"]: (band["low"], band["high"]) for band in settings["bands"]}
 
@@ -73,31 +79,47 @@ def region_falff(runs: list[Run], settings: Record, cohort: Path) -> Arrays:
 
     people, regions = by_person(runs), runs[0].regions
     values = np.array([np.mean([falff(run) for run in own], axis=0) for own in people.values()])
-    rows = (
-        {"id": id_, "band": band} | dict(zip(regions, row.tolist()))
-        for id_, own in zip(people, values)
-        for band, row in zip(bands, own)
-    )
-    write_tsv(cohort / "features" / "falff.tsv", rows)
     return _by_region(values, list(bands), regions, settings)
+
+
+def region_falff(runs: list[Run], settings: Record, cohort: Path) -> Arrays:
+    features = region_values(runs, settings, cohort)
+    rows = (
+        {"id": id_, "band": band} | dict(zip(runs[0].regions, row.tolist()))
+        for id_, own in zip(by_person(runs), features["values"])
+        for band, row in zip(features["tasks"], own)
+    )
+    if "trained" not in settings:
+        write_tsv(cohort / "features" / "falff.tsv", rows)
+    return features
 
 
 def patch_falff(runs: list[Run], settings: Record, cohort: Path) -> Arrays:
     """Patch means, with the sums of squares and voxel counts that let any fold screen them."""
     _require_unfiltered(runs)
     bands = [band["name"] for band in settings["bands"]]
-    patches = PatchGrid([cohort / run.stem for run in runs])
+    trained, people = settings.get("trained"), by_person(runs)
+    patches = (
+        PatchGrid.saved(trained["layout"], trained["affine"])
+        if trained
+        else PatchGrid.shared_by([cohort / run.stem for run in runs])
+    )
     means, squares = np.array(
-        [
-            patches.moments([cohort / run.stem for run in own], bands)
-            for own in by_person(runs).values()
-        ]
+        [patches.moments([cohort / run.stem for run in own], bands) for own in people.values()]
     ).transpose(1, 0, 2, 3)
+    if trained:  # a new person's mask may miss a patch, which then counts as the typical one
+        lacking = np.isnan(means[:, 0]).mean(1) > MAX_MISSING_PATCHES
+        if lacking.any():
+            raise StudyError(
+                f"the scans of {listing(np.array(list(people))[lacking])} miss over "
+                f"{MAX_MISSING_PATCHES:.0%} of the model's patches. List them in exclude.ids."
+            )
+        means = np.where(np.isnan(means), trained["typical"], means)
     names = patches.region_names(load_atlas(settings["atlas"]))
     features = _described(means, bands, names, patches.centres())
     return (
         features
-        | {"squares": squares, "counts": patches.counts}
+        | {"squares": squares, "counts": patches.counts, "typical": means.mean(0)}
         | _layout(patches.numbers, patches.grid)
     )
 

@@ -39,22 +39,24 @@ def ledoit_wolf(series: Array) -> Array:
     return correlation + shrinkage * (identity - correlation)
 
 
-def _each_person(runs: list[Run], settings: Record, measure: Callable[[Array], Array]) -> Array:
-    people = by_person(runs)
-    regions = len(runs[0].regions)
-    matrices = np.empty((len(people), regions, regions))
+def each_person(
+    runs: list[Run], band: list[float] | None, measure: Callable[[Array], Array]
+) -> Array:
+    people, found = by_person(runs), np.empty(0)
     for at, (id_, own) in enumerate(people.items()):
         with about(f"subject {id_}"):
-            matrices[at] = measure(joined_series(own, settings["bandpass"]))
-    return matrices
+            measured = measure(joined_series(own, band))
+        found = found if at else np.empty((len(people), *measured.shape))
+        found[at] = measured
+    return found
 
 
 def correlations(runs: list[Run], settings: Record, cohort: Path) -> Arrays:
     """Edges are numbered row by row above the diagonal."""
     first, second = np.array(runs[0].regions)[np.array(np.triu_indices(len(runs[0].regions), 1))]
     names = {"about/region": first, "about/other_region": second}
-    return {"correlations": _each_person(runs, settings, pearson)} | names
+    return {"correlations": each_person(runs, settings["bandpass"], pearson)} | names
 
 
 def covariances(runs: list[Run], settings: Record, cohort: Path) -> Arrays:
-    return {"covariances": _each_person(runs, settings, ledoit_wolf)}
+    return {"covariances": each_person(runs, settings["bandpass"], ledoit_wolf)}

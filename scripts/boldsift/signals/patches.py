@@ -7,7 +7,7 @@ import numpy as np
 from boldsift.arrays import Array
 from boldsift.errors import StudyError
 from boldsift.signals.atlas import Atlas
-from boldsift.signals.images import Volume, mni_grid, read_volume
+from boldsift.signals.images import Grid, Volume, mni_grid, read_volume
 
 SIDE = 3
 FINEST_VOXEL = 3  # mm
@@ -19,24 +19,31 @@ def _mask(stem: Path) -> Volume:
 
 
 class PatchGrid:
-    def __init__(self, stems: list[Path]) -> None:
+    def __init__(self, grid: Grid, voxels: Array, cubes: Array) -> None:
+        self.grid, self.voxels = grid, voxels
+        _, self.patch, self.counts = np.unique(cubes, return_inverse=True, return_counts=True)
+        self.positions = grid.positions(voxels)
+
+    @classmethod
+    def shared_by(cls, stems: list[Path]) -> "PatchGrid":
         """`stems` start the names of each run's derivatives."""
         coarsest = max(_mask(stem).grid.voxel_sizes.max() for stem in stems)
-        self.grid = mni_grid(max(FINEST_VOXEL, round(float(coarsest), 3)))
-        common = np.ones(self.grid.size, bool)
+        grid = mni_grid(max(FINEST_VOXEL, round(float(coarsest), 3)))
+        common = np.ones(grid.size, bool)
         for stem in stems:
-            common &= _mask(stem).on(self.grid) > 0
+            common &= _mask(stem).on(grid) > 0
         voxels = np.flatnonzero(common)
-        corners = np.array(np.unravel_index(voxels, self.grid.shape, order="F")) // SIDE
-        cubes = np.ravel_multi_index(tuple(corners), self.grid.shape)
+        corners = np.array(np.unravel_index(voxels, grid.shape, order="F")) // SIDE
+        cubes = np.ravel_multi_index(tuple(corners), grid.shape)
         inside = 2 * np.bincount(cubes)[cubes] > SIDE**3
         if not inside.any():
             raise StudyError("the scans' masks share no patch. Check that all are in MNI space.")
-        self.voxels = voxels[inside]
-        _, self.patch, self.counts = np.unique(
-            cubes[inside], return_inverse=True, return_counts=True
-        )
-        self.positions = self.grid.positions(self.voxels)
+        return cls(grid, voxels[inside], cubes[inside])
+
+    @classmethod
+    def saved(cls, layout: Array, affine: Array) -> "PatchGrid":
+        numbers = layout.ravel("F")
+        return cls(Grid(layout.shape, affine), np.flatnonzero(numbers), numbers[numbers > 0])
 
     @property
     def numbers(self) -> Array:
@@ -59,20 +66,22 @@ class PatchGrid:
         return [[*atlas.names, OUTSIDE][at] for at in votes.argmax(1)]
 
     def _sample(self, stem: Path, bands: list[str]) -> Array:
-        """(bands, voxels). Another grid is interpolated linearly, from voxels in its mask alone."""
+        """(bands, voxels); NaN outside the mask. Another grid is interpolated linearly."""
         maps = [read_volume(f"{stem}_stat-falff_desc-{band}_boldmap.nii.gz") for band in bands]
+        maps.append(_mask(stem))
         if maps[0].grid.same_as(self.grid):
-            return np.array([each.on(self.grid)[self.voxels] for each in maps], float)
-        from scipy.ndimage import map_coordinates
+            sampled = [each.on(self.grid)[self.voxels] for each in maps]
+        else:
+            from scipy.ndimage import map_coordinates
 
-        at = maps[0].grid.indices(self.positions).T
-        *values, weight = (
-            map_coordinates(each.values, at, float, order=1, mode="nearest")
-            for each in [*maps, _mask(stem)]
-        )
-        return values / weight
+            at = maps[0].grid.indices(self.positions).T
+            sampled = [
+                map_coordinates(each.values, at, float, order=1, mode="nearest") for each in maps
+            ]
+        return np.array(sampled[:-1], float) / np.where(sampled[-1] > 1e-6, sampled[-1], np.nan)
 
     def moments(self, stems: list[Path], bands: list[str]) -> tuple[Array, Array]:
         """One person's (bands, patches) means and sums of squares, of the mean over runs."""
         values = np.mean([self._sample(stem, bands) for stem in stems], axis=0)
-        return self._sums(values) / self.counts, self._sums(values**2)
+        counts, values = self._sums(np.isfinite(values)), np.nan_to_num(values)
+        return self._sums(values) / np.where(counts, counts, np.nan), self._sums(values**2)

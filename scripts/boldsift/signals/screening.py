@@ -88,6 +88,22 @@ def _settle_regions(runs: list[Run]) -> list[Record]:
     return regions
 
 
+def _keep_regions(runs: list[Run], wanted: list[str]) -> list[Record]:
+    """For a saved model: its regions in its order, and only the runs that have them all."""
+    names = _align(_usable(runs))
+    if absent := [name for name in wanted if name not in names]:
+        raise StudyError(
+            f"the model needs the regions {listing(absent, 4)}; the cohort has {len(names)} "
+            f"others, such as {listing(names, 3)}. Use the model's atlas and headers."
+        )
+    places = [names.index(name) for name in wanted]
+    for run in _usable(runs):
+        run.regions, run.series = wanted, run.series[:, places]
+        if lacking := [name for name, value in zip(wanted, run.series[0]) if np.isnan(value)]:
+            run.reason = f"no signal in the model's regions {listing(lacking, 4)}"
+    return [{"region": name, "included": name in wanted} for name in names]
+
+
 @dataclass(frozen=True)
 class Screened:
     runs: list[Run]  # the usable ones, with the usable regions only
@@ -113,7 +129,12 @@ def _summary(runs: list[Run]) -> Record:
     return summary | ({"dropped_runs": "; ".join(reasons)} if used and reasons else {})
 
 
-def screen(runs: list[Run], limits: Record, mean_fd: dict[str, float | None]) -> Screened:
+def screen(
+    runs: list[Run],
+    limits: Record,
+    mean_fd: dict[str, float | None],
+    wanted: list[str] | None = None,
+) -> Screened:
     runs = sorted(runs, key=lambda run: (run.id, run.stem))
     originals: dict[str, Run] = {}
     for run in runs:
@@ -123,7 +144,9 @@ def screen(runs: list[Run], limits: Record, mean_fd: dict[str, float | None]) ->
         if not run.reason and (first := originals.setdefault(run.fingerprint, run)) is not run:
             run.reason = f"duplicate: same data as {first.id}"
 
-    regions = [] if any(run.not_mni for run in _usable(runs)) else _settle_regions(runs)
+    regions = []
+    if not any(run.not_mni for run in _usable(runs)):
+        regions = _keep_regions(runs, wanted) if wanted else _settle_regions(runs)
     people = {id_: _summary(own) for id_, own in by_person(runs).items()}
     return Screened(_usable(runs), regions, people)
 

@@ -66,6 +66,8 @@ PLANTED_NETWORKS: list[Record] = [
     {"regions": NETWORKS[6], "change": -0.6},
 ]
 PLANTED = {"bands": PLANTED_BANDS, "edges": PLANTED_EDGES, "networks": PLANTED_NETWORKS}
+# Each site after the first weakens one network, whatever the group.
+SITE_NETWORKS, SITE_CHANGE = NETWORKS[2:6], -1.0
 NOISE_FWHM = 7  # mm
 UNSTEADY_VOLUMES = 3
 
@@ -81,16 +83,22 @@ def _colouring(length: int, tr: float, floor: float) -> Array:
     return _filter(gain / np.sqrt(np.mean(gain**2)), length)
 
 
-def _region_signals(rng: np.random.Generator, atlas: Atlas, length: int, strength: float) -> Array:
+def _region_signals(
+    rng: np.random.Generator, atlas: Atlas, length: int, strength: float, site: int
+) -> Array:
     """(time, regions), white in time and correlated between regions."""
     signals = 0.6 * rng.standard_normal((length, len(atlas.names)))
     twins = [name.removesuffix("_L").removesuffix("_R") for name in atlas.names]
     networks = [next(n for n in NETWORKS if name.startswith(n)) for name in atlas.names]
-    changes: dict[object, float] = {own["regions"]: own["change"] for own in PLANTED_NETWORKS}
+    changes: dict[object, float] = {
+        own["regions"]: own["change"] * strength for own in PLANTED_NETWORKS
+    }
+    if site:
+        changes[SITE_NETWORKS[site % len(SITE_NETWORKS)]] = SITE_CHANGE
     for memberships, weight in ((twins, 0.45), (networks, 0.65)):
         for shared in dict.fromkeys(memberships):
             members = np.array([membership == shared for membership in memberships])
-            loadings = weight * rng.lognormal(changes.get(shared, 0) * strength, 0.2, members.sum())
+            loadings = weight * rng.lognormal(changes.get(shared, 0), 0.2, members.sum())
             signals[:, members] += np.outer(rng.standard_normal(length), loadings)
     signals /= signals.std(0)  # so that connectivity does not show in fALFF
     for edge in PLANTED_EDGES:
@@ -136,7 +144,9 @@ def simulate_subject(settings: Record, folder: Path) -> None:
         [smooth(rng.standard_normal(grid.size, np.float32))[voxels] for _ in range(length)]
     )
     values = _colouring(length, tr, 0.2) @ (noise * (0.7 / noise.std()))
-    neural = _colouring(length, tr, 0.04) @ _region_signals(rng, atlas, length, strength)
+    neural = _colouring(length, tr, 0.04) @ _region_signals(
+        rng, atlas, length, strength, settings.get("site", 0)
+    )
     hz = np.fft.rfftfreq(length, tr)
     for place, name in enumerate(atlas.names):
         changes = dict(zip(BANDS, rng.normal(0, 0.08, len(BANDS))))

@@ -5,6 +5,7 @@ import math
 
 from boldsift.errors import StudyError, listing, nearest
 from boldsift.storage import Record
+from boldsift.study import covariates
 from boldsift.study.bands import default_bands
 from boldsift.study.cohort import Cohort
 from boldsift.study.config import analysis_schema, checked
@@ -17,6 +18,11 @@ from boldsift.study.participants import Person
 MAX_CANDIDATES = 10_000
 MAX_BLOCKS = 64
 BLOCK_SECONDS = 20
+PERMUTATION_BLOCK_SECONDS = 60
+PERMUTATION_BLOCKS = (1, 2, 5, 10, 20, 50)
+AUDIT_FOLDS = 5
+MOST_AUDIT_SHUFFLES = 5
+COVARIATES = "covariates-logistic"
 
 
 def method_grid(method: str, chosen: Record) -> list[tuple[str, list[object]]]:
@@ -41,12 +47,8 @@ def method_grid(method: str, chosen: Record) -> list[tuple[str, list[object]]]:
 
 
 class Analysis:
-    def __init__(self, config: Record, cohorts: dict[str, Cohort]) -> None:
-        self.config = config
-        if config["cohort"] not in cohorts:
-            name = config["cohort"]
-            raise StudyError(f"there is no cohort '{name}'. {nearest(name, cohorts)}")
-        self.cohort = cohorts[config["cohort"]]
+    def __init__(self, config: Record, cohort: Cohort) -> None:
+        self.config, self.cohort = config, cohort
         self.paper = PAPERS.get(config.get("paper", ""))
         self.notes: list[str] = []
         folders = [(pair, "_vs_".join(map(slug, pair))) for pair in config["contrasts"]]
@@ -54,8 +56,11 @@ class Analysis:
         self.contrasts: dict[str, list[str]] = {folder: pair for pair, folder in folders}
         self.people = {folder: self._people(pair) for pair, folder in folders}
         self.bandpass, self.filter_folder = self._filter()
+        self.covariates = covariates.known_roles(self.cohort)
         self.methods = config["methods"] = self._methods()
         self.cv = config["cv"] = self._cv()
+        self.adjusted_for = self._adjusted_for()
+        self.audited = self._audited()
         self.scores = [(column, self.cohort.numbers(column)) for column in config["scores"]]
         age = self.cohort.config["columns"].get("age")
         self.ages = self.cohort.numbers(age) if age and self.paper else {}
@@ -100,7 +105,47 @@ class Analysis:
             raise StudyError(
                 f"paper: {self.config['paper']} needs one of {listing(usable or papers)}."
             )
-        return methods
+        for method in methods:
+            self.cohort.require_tr(METHODS[method].features, self.bandpass)
+        if COVARIATES in methods and not self.covariates:
+            raise StudyError(f"{COVARIATES} needs columns.age, sex, motion or site.")
+        joins = self.config["covariates"] and covariates.named_roles(self.cohort)
+        return list(dict.fromkeys([*methods, COVARIATES])) if joins else methods
+
+    def _adjusted_for(self) -> list[Record]:
+        adjust = self.config["adjust"]
+        batch = adjust.get("harmonize")
+        adjust["regress"] = [name for name in adjust["regress"] if name != batch]
+        removed = [covariates.covariate(self.cohort, name) for name in adjust["regress"]]
+        removed += [covariates.covariate(self.cohort, batch, text=True)] if batch else []
+        if removed and (graphs := [m for m in self.methods if not METHODS[m].adjustable]):
+            raise StudyError(
+                f"'adjust' cannot apply to the graph kernels of {listing(graphs)}. List the other "
+                "methods under 'methods', or remove 'adjust'."
+            )
+        if self.cv["outer"] == "site" and (batch or "site" in adjust["regress"]):
+            raise StudyError(
+                "with outer: site, 'adjust' would have to remove a site that training never saw. "
+                "Use k folds, or regress other covariates alone."
+            )
+        for own, people in itertools.product(removed, self.people.values()):
+            covariates.require_complete(own, [person.id for person, _ in people])
+            covariates.require_blind(own, {person.id: side for person, side in people})
+        return removed
+
+    def _audited(self) -> list[str]:
+        audit = self.config["audit"]
+        audited = self.methods[:audit] if isinstance(audit, bool) else audit
+        for method in set(audited) - set(self.methods):
+            raise StudyError(f"audit names '{method}'. {nearest(method, self.methods)}")
+        return audited
+
+    def adjust(self, method: str) -> Record:
+        return self.config["adjust"] if self.adjusted_for and method != COVARIATES else {}
+
+    def covariates_of(self, method: str) -> list[Record]:
+        """Those that a method reads: to predict from, or to remove."""
+        return self.covariates if method == COVARIATES else self.adjusted_for
 
     def _cv(self) -> Record:
         """The user's folds, then the paper's if they suit the cohort, then the defaults."""
@@ -151,7 +196,7 @@ class Analysis:
         for group, smooth, site in itertools.product(
             grid.get("group", [None]),
             grid.get("smooth", [0]),
-            sorted(sites) if self.cv["outer"] == "site" else [""],
+            ["", *sorted(sites)] if self.cv["outer"] == "site" else [""],
         ):
             setting = {"group": group, "smooth": smooth}
             new = [p.id for p in self.cohort.members if group and site and p.site == site]
@@ -167,10 +212,10 @@ class Analysis:
             return [method]
         return sorted(m for m in self.methods if METHODS[m].shares == shares and self.is_tuned(m))
 
-    def blocks(self, contrast: str, method: str, inner: bool) -> int:
-        """How many jobs share a stage. It sets the speed alone: results never depend on it."""
+    def _sets(self, contrast: str, method: str, inner: bool) -> tuple[int, int]:
+        """A stage's training sets, and the items that blocks can share them out by."""
         if inner and not self.is_tuned(method):
-            return 0
+            return 0, 0
         people = [person for person, _ in self.people[contrast]]
         counts = {"loo": len(people), "site": len({person.site for person in people})}
         items = sets = counts.get(self.cv["outer"], self.cv["outer"]) * self.cv["repeats"]
@@ -178,6 +223,35 @@ class Analysis:
             sets *= counts.get(self.cv["inner"], self.cv["inner"])
             if not METHODS[method].greedy:  # a greedy search keeps an outer fold in one block
                 items = sets = sets // (2 if self.cv["outer"] == self.cv["inner"] == "loo" else 1)
-        seconds = sets * METHODS[method].seconds * len(people) / 100
-        wanted = self.config.get("blocks", min(MAX_BLOCKS, math.ceil(seconds / BLOCK_SECONDS)))
-        return max(1, min(items, wanted))
+        return sets, items
+
+    def folds(self, contrast: str) -> int:
+        return self._sets(contrast, self.methods[0], inner=False)[0]
+
+    def training_sets(self, contrast: str, method: str) -> int:
+        return sum(self._sets(contrast, method, inner)[0] for inner in (True, False))
+
+    def seconds(self, contrast: str, method: str, sets: float) -> float:
+        """A rough cost, which sizes blocks and cluster requests and never changes a result."""
+        hundreds = len(self.people[contrast]) / 100
+        return sets * METHODS[method].seconds * hundreds * max(1, hundreds / 3)
+
+    def blocks(self, contrast: str, method: str, inner: bool) -> int:
+        """How many jobs share a stage."""
+        sets, items = self._sets(contrast, method, inner)
+        needed = math.ceil(self.seconds(contrast, method, sets) / BLOCK_SECONDS)
+        return min(items, self.config.get("blocks", min(MAX_BLOCKS, needed)))
+
+    def permutation_block(self, contrast: str, method: str) -> int:
+        """Permutations per job. It ignores their number, so that raising that keeps every block."""
+        each = self.seconds(contrast, method, self.training_sets(contrast, method))
+        return max(n for n in PERMUTATION_BLOCKS if n == 1 or n * each <= PERMUTATION_BLOCK_SECONDS)
+
+    def audit_size(self, contrast: str, method: str) -> Record:
+        """Folds and shuffles that cost about what the method's own evaluation does, or less."""
+        outer = self.cv["outer"]
+        folds = min(AUDIT_FOLDS, max(3, outer)) if isinstance(outer, int) else AUDIT_FOLDS
+        labellings = self.training_sets(contrast, method) // (
+            folds * (6 if self.is_tuned(method) else 2)
+        )
+        return {"folds": folds, "shuffles": min(MOST_AUDIT_SHUFFLES, max(1, labellings - 1))}

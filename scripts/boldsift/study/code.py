@@ -2,7 +2,6 @@
 
 import ast
 import hashlib
-from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
@@ -10,6 +9,7 @@ PACKAGE = Path(__file__).parents[1]
 ASSET_ENDINGS = (".html", ".css", ".js", ".yaml", ".tsv")
 
 
+@cache
 def module_file(name: str) -> Path | None:
     """The source of one of our modules; None for anything else."""
     top, *rest = name.split(".")
@@ -39,7 +39,8 @@ def _inspect(path: Path) -> tuple[str, frozenset[Path]]:
     return hashlib.sha256(ast.dump(tree).encode()).hexdigest(), frozenset(filter(None, used))
 
 
-def code_digest(files: Iterable[Path]) -> str:
+@cache
+def code_digest(files: frozenset[Path]) -> str:
     """One digest for these files and all of ours that they import."""
     digests: dict[Path, str] = {}
     waiting = list(files)

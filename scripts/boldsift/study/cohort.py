@@ -20,15 +20,17 @@ BUCKETS = 8
 
 
 class Cohort:
-    def __init__(self, config: Record) -> None:
+    def __init__(self, config: Record, needs_groups: bool = True) -> None:
         self.config = config
         self.source = source_of(config)
         if self.source == "simulate":
-            config["columns"] = simulated.COLUMNS | config["columns"]
+            config["columns"] = simulated.columns(config["simulate"]) | config["columns"]
             self.table = simulated.participants_table(config["simulate"])
+            invented = simulated.invent_people(config["simulate"])
+            self.invented = {person["participant_id"]: person for person in invented}
         else:
             self.table = read_table(config["participants"], config["columns"]["id"])
-        self.people = read_people(self.table, config)
+        self.people = read_people(self.table, config, needs_groups)
         self.views: list[Record] = []
         self._find_runs()
         self.members = [person for person in self.people if not person.reason]
@@ -47,6 +49,10 @@ class Cohort:
     @property
     def has_scans(self) -> bool:
         return self.source in ("fmriprep", "bold", "simulate")
+
+    @property
+    def has_motion(self) -> bool:
+        return "confounds" in self.members[0].runs[0]["files"]
 
     @property
     def reader(self) -> str:
@@ -118,6 +124,19 @@ class Cohort:
             unit = subject_folder(person.id) if self.has_scans else bucket
             units.setdefault(unit, []).append(person)
         return units
+
+    def source_files(self, unit: str) -> list[str]:
+        """The user's files that one reading job reads."""
+        if self.source == "tables":
+            return [view["file"] for view in self.views]
+        runs = [run for person in self.units[unit] for run in person.runs]
+        files = [] if self.source == "simulate" else [run["files"] for run in runs]
+        return [path for roles in files for path in roles.values()] + self.atlas_files
+
+    def require_tr(self, features: str, bandpass: list[float] | None) -> None:
+        timed = features in ("falff", "views") or (bandpass and features != "covariates")
+        if timed and self.source == "timeseries" and not self.falff:
+            raise StudyError("fALFF, auto and a band-pass need the cohort's 'tr', in seconds.")
 
     def group_named(self, name: str) -> str:
         sizes = Counter(person.group for person in self.members)

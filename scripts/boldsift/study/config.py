@@ -10,7 +10,7 @@ from typing import Any
 import jsonschema
 import yaml
 
-from boldsift.errors import StudyError, about, listing, nearest
+from boldsift.errors import Problems, StudyError, about, listing, nearest
 from boldsift.storage import Record
 
 SOURCES = ("fmriprep", "bold", "timeseries", "tables", "simulate")
@@ -146,8 +146,10 @@ def resolve(config: Mapping[str, Any]) -> Record:
     """A checked copy of a config, with every default in place."""
     with about("config"):
         resolved = checked(config, schema())
+    problems = Problems()
     for name, cohort in resolved["cohorts"].items():
-        with about(f"cohort {name}"):
+        with problems.about(f"cohort {name}"):
             _resolve_cohort(cohort)
+    problems.raise_any()
     _fill(resolved, schema())
     return resolved

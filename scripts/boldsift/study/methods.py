@@ -30,6 +30,7 @@ class Entry:
     seconds: float = 0.02  # rough cost of one training set of 100 people; it only sizes the blocks
     greedy: bool = False  # search one parameter at a time, instead of the whole grid
     shares: str = ""  # methods that agree on this are tuned in one job, to share their work
+    adjustable: bool = True  # whether its features are vectors, from which confounds can be removed
 
 
 PENALTY = {"type": "number", "minimum": 0}
@@ -38,6 +39,7 @@ SHARE = {"type": "number", "minimum": 0, "exclusiveMaximum": 1}
 
 POWERS = [2.0**power if power < 0 else 2**power for power in range(-4, 4)]
 STRENGTH = Parameter(POWERS, PENALTY)
+COST = Parameter([1], POSITIVE, larger_is_stronger=False)
 
 
 def _band_methods(features: str, levels: int) -> dict[str, Entry]:
@@ -103,7 +105,13 @@ def _edge_methods() -> dict[str, Entry]:
     styles = [0, 1, 2, 3, 4, 6, 5, 7, 8, 9]
     return {
         f"edges-{model}": Entry(
-            label, "correlations", f"boldsift.methods.{code}", style, grid, seconds
+            label,
+            "correlations",
+            f"boldsift.methods.{code}",
+            style,
+            grid,
+            seconds,
+            adjustable=model not in ("mtnc", "fsgnc"),
         )
         for style, (model, (label, code, grid, seconds)) in zip(styles, models.items())
     }
@@ -166,9 +174,18 @@ METHODS = {
         "covariances",
         "boldsift.methods.tangent:TangentLogistic",
         36,
-        {"C": Parameter([1], POSITIVE, larger_is_stronger=False)},
+        {"C": COST},
         seconds=1,
     ),
+    "covariates-logistic": Entry(
+        "Covariates",
+        "covariates",
+        "boldsift.methods.covariates:CovariatesLogistic",
+        28,
+        {"C": COST},
+        seconds=0.002,
+    ),
+    "auto": Entry("Auto", "views", "boldsift.methods.auto:Auto", 17, seconds=0.01),
 }
 
 # What builds each kind of features, by the rule that reads the cohort's source.
@@ -179,6 +196,8 @@ FEATURES = {
     "covariances": dict.fromkeys(_SERIES, "connectivity:covariances"),
     "falff": {"extract": "band_features:patch_falff", "read_series": "band_features:region_falff"},
     "tables": {"read_tables": "band_features:views"},
+    "views": dict.fromkeys([*_SERIES, "read_tables"], "auto_views:auto_views"),
+    "covariates": dict.fromkeys([*_SERIES, "read_tables"], "covariates:covariates"),
 }
 
 

@@ -1,6 +1,6 @@
 """Who is in a cohort, according to its participants table."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from boldsift.errors import StudyError, nearest
@@ -59,9 +59,13 @@ def _groups(table: Table, column: str, merged: Record | None) -> list[str]:
     return names
 
 
-def read_people(table: Table, cohort: Record) -> list[Person]:
+def read_people(table: Table, cohort: Record, needs_groups: bool) -> list[Person]:
     """Everyone who passes `where`, sorted by id so that row order never matters."""
     columns = cohort["columns"]
+    if not needs_groups and columns["group"] == "group" and not table.has("group"):
+        table = replace(
+            table, header=[*table.header, "group"], rows=[[*row, ""] for row in table.rows]
+        )
     for name in columns.values():
         table.column(name)
     rows = set(range(len(table.rows)))
@@ -81,7 +85,7 @@ def read_people(table: Table, cohort: Record) -> list[Person]:
                 raise StudyError(f"{table.path}, line {table.lines[row]} has a group but no id.")
             continue
         person = Person(ids[row], groups[row], sites[row], families[row], row=row)
-        if not person.group:
+        if not person.group and (needs_groups or raw_groups[row]):
             value = raw_groups[row]
             person.reason = f"{columns['group']} {value} is in no group" if value else "no group"
         first = people.setdefault(person.id, person)

@@ -83,6 +83,8 @@ properties:
             voxel_size: {type: number, minimum: 2, maximum: 12, default: 5}
             volumes: {type: integer, minimum: 60, maximum: 2000, default: 180}
             seed: {type: integer, minimum: 0, default: 0}
+            sites: {type: integer, minimum: 1, maximum: 5, default: 1}
+            site_bias: {type: number, minimum: 0, maximum: 1, default: 0}
         tr:
           type: [number, object]
           exclusiveMinimum: 0
@@ -202,7 +204,33 @@ properties:
           type: object
           default: {}
           additionalProperties: {type: object}
+        adjust:
+          type: object
+          additionalProperties: false
+          default: {}
+          properties:
+            regress: {type: array, items: {type: string}, uniqueItems: true, maxItems: 12, default: []}
+            harmonize: {type: string}
+        covariates: {type: boolean, default: true}
+        permutations: {type: integer, minimum: 0, maximum: 100000, default: 0}
+        audit:
+          type: [boolean, array]
+          items: {type: string}
+          uniqueItems: true
+          description: true, false or a list of methods
+          default: true
         blocks: {type: integer, minimum: 1, maximum: 1000}
+  predictions:
+    type: object
+    default: {}
+    propertyNames: *name
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      required: [model, cohort]
+      properties:
+        model: {type: string}
+        cohort: {type: string}
   figures:
     type: object
     additionalProperties: false

@@ -8,7 +8,6 @@ from boldsift.study.tabular import Table
 
 TR = 2.0
 SPACE = "MNI152NLin2009cAsym"
-COLUMNS = {"family": "family", "age": "age", "sex": "sex"}
 # People differ in how strongly they show their group's effect, so no classifier can be perfect.
 SEVERITY_SPREAD = 0.6
 
@@ -35,7 +34,15 @@ def invent_people(spec: Record) -> list[Record]:
                     "severity": round(severity, 4),
                 }
             )
+            if spec["sites"] > 1:
+                biased = chance.random() < spec["site_bias"]
+                site = order % spec["sites"] if biased else chance.randrange(spec["sites"])
+                people[-1]["site"] = site + 1
     return people
+
+
+def columns(spec: Record) -> Record:
+    return {role: role for role in ["family", "age", "sex"] + ["site"] * (spec["sites"] > 1)}
 
 
 def participants_table(spec: Record) -> Table:

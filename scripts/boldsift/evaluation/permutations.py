@@ -1,0 +1,77 @@
+"""The whole nested procedure on shuffled labels, folds included, since those follow the labels."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from boldsift.arrays import Array
+from boldsift.evaluation.folds import Folds, families_of, make_folds
+from boldsift.evaluation.nested import Loop
+from boldsift.evaluation.scoring import auc, balanced_accuracy, tally
+from boldsift.progress import progress
+from boldsift.storage import Record, read_tsv
+
+TIE = 1e-9  # metrics pass through text with ten digits
+
+
+def shuffled(people: Record, seed: list[int], within_site: bool = True) -> Record:
+    """Whole families trade labels with others of their size and sites, and members among them."""
+    rng = np.random.default_rng(seed)
+
+    def site(person: Record) -> str:
+        return person["site"] * within_site
+
+    alike: dict[tuple[str, ...], list[list[Record]]] = {}
+    for family in families_of([people[id_] | {"id": id_} for id_ in sorted(people)]):
+        family.sort(key=site)
+        alike.setdefault(tuple(map(site, family)), []).append(family)
+    result = {}
+    for families in alike.values():
+        for family, at in zip(families, rng.permutation(len(families))):
+            donors = sorted(families[at], key=lambda person: (site(person), rng.random()))
+            for person, donor in zip(family, donors):
+                result[person["id"]] = people[person["id"]] | {"positive": donor["positive"]}
+    return result
+
+
+def statistics(loop: Loop) -> Record:
+    """The balanced accuracy and AUC that metrics.tsv would give."""
+    folds, results = loop.folds, loop.run()
+    score = np.empty((folds.repeat.max() + 1, len(folds.ids)))
+    predicted, holder = np.empty(score.shape, bool), np.empty(score.shape, int)
+    for fold, result in results.items():
+        at = folds.repeat[int(fold)], folds.split(int(fold))[1]
+        (score[at], predicted[at]), holder[at] = tally(result["votes"]), int(fold)
+    pooled = bool(folds.pool_outer)
+    return {
+        "balanced_accuracy": balanced_accuracy(predicted, folds.positive).mean(),
+        "auc": np.mean([auc(own, folds.positive, by, pooled) for own, by in zip(score, holder)]),
+    }
+
+
+def permuted_folds(included: list[str], settings: Record, number: int) -> Folds:
+    people = {id_: settings["people"][id_] for id_ in included if id_ in settings["people"]}
+    return make_folds(included, settings | {"people": shuffled(people, [settings["seed"], number])})
+
+
+def permute(loop: Loop, included: list[str], settings: Record) -> list[Record]:
+    """One block. A permutation depends on its number alone, and one method serves them all."""
+    return [
+        {"method": settings["method"], "permutation": number}
+        | statistics(replace(loop, folds=permuted_folds(included, settings, number)))
+        for number in progress(range(settings["first"], settings["last"] + 1), "permutations")
+    ]
+
+
+def p_value(observed: float, null: Array | list[float]) -> float:
+    return (1 + int((np.asarray(null) >= observed - TIE).sum())) / (1 + len(null))
+
+
+def add_p_values(metrics: list[Record], blocks: list[str], count: int) -> list[Record]:
+    """Test each method's AUC against its first `count` permutations, and return those."""
+    rows = [row for path in blocks for row in read_tsv(path, ["auc"])]
+    rows = [row for row in rows if int(row["permutation"]) <= count]
+    for own in metrics if count else []:
+        null = [row["auc"] for row in rows if row["method"] == own["method"]]
+        own["permutation_p"] = p_value(own["auc"], null)
+    return rows

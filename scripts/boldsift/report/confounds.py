@@ -1,0 +1,53 @@
+"""How a contrast's groups differ in age, sex, motion and site."""
+
+import numpy as np
+from scipy import special
+
+from boldsift.arrays import Array
+from boldsift.methods.covariates import column
+from boldsift.report.results import Results
+from boldsift.storage import Record, read_arrays
+
+MOST_LEVELS = 4
+
+
+def _measure(sides: list[Array]) -> tuple[list[str], float]:
+    """Each group in words, and Welch's p."""
+    sides = [own[np.isfinite(own)] for own in sides]
+    if min(map(len, sides)) < 2:
+        return ["n/a", "n/a"], np.nan
+    words = [f"{own.mean():.3g} ± {own.std(ddof=1):.2g}" for own in sides]
+    errors = np.array([own.var(ddof=1) / len(own) for own in sides]) + 1e-100
+    freedom = errors.sum() ** 2 / (errors**2 / [len(own) - 1 for own in sides]).sum()
+    t = (sides[0].mean() - sides[1].mean()) / np.sqrt(errors.sum())
+    return words, 2 * special.stdtr(freedom, -abs(t))
+
+
+def _category(sides: list[Array]) -> tuple[list[str], float]:
+    """Each group in words, and the p of Pearson's chi-squared test."""
+    levels = sorted({*sides[0], *sides[1]} - {""})
+    counts = np.array([[np.sum(own == level) for level in levels] for own in sides])
+    words = [
+        ", ".join(f"{level}: {count}" for level, count in zip(levels, own))
+        if len(levels) <= MOST_LEVELS
+        else f"{np.count_nonzero(own)} of {len(levels)}"
+        for own in counts
+    ]
+    if len(levels) < 2 or not counts.sum(1).all():
+        return words, np.nan
+    expected = np.outer(counts.sum(1), counts.sum(0)) / counts.sum()
+    return words, special.chdtrc(len(levels) - 1, ((counts - expected) ** 2 / expected).sum())
+
+
+def differences(results: Results) -> list[Record]:
+    """Per covariate: its `name`, the two `groups` in words, and `p`."""
+    rows = []
+    for file in results.settings["covariates"]:
+        features = read_arrays(results.cohort / "features" / f"{file['kind']}.npz")
+        groups = np.array([results.groups.get(id_, "") for id_ in features["ids"]])
+        for name in features["covariates"].tolist():
+            values = column(features, name)
+            sides = [values[groups == group] for group in (results.positive, results.negative)]
+            words, p = (_category if values.dtype.kind == "U" else _measure)(sides)
+            rows.append({"name": name, "groups": words, "p": p})
+    return rows

@@ -1,0 +1,44 @@
+"""The views that `auto` blends. Each person's depend on that person's data alone."""
+
+from pathlib import Path
+
+import numpy as np
+
+from boldsift.arrays import Array, Arrays
+from boldsift.signals import band_features
+from boldsift.signals.connectivity import each_person, pearson
+from boldsift.signals.runs import Run
+from boldsift.storage import Record
+
+SHRINKAGE = 0.3
+SLOWEST = 0.008  # Hz
+FILTERED_FASTEST = 0.1
+
+
+def _edges(series: Array) -> Array:
+    return pearson(series)[np.triu_indices(series.shape[1], 1)]
+
+
+def _logarithm(series: Array) -> Array:
+    """Tangent vectors at the identity: unlike the geometric mean, no fold has to fit it."""
+    values, vectors = np.linalg.eigh(pearson(series))
+    logs = np.log((1 - SHRINKAGE) * values + SHRINKAGE)
+    return ((vectors * logs) @ vectors.T)[np.triu_indices(len(values), 1)]
+
+
+def auto_views(runs: list[Run], settings: Record, cohort: Path) -> Arrays:
+    if settings["reader"] == "read_tables":
+        return band_features.views(runs, settings, cohort)
+    trained = settings.get("trained")
+    unfiltered = "tasks" in trained if trained is not None else not band_features.band_passed(runs)
+    wide = [SLOWEST, settings["ceiling"] if unfiltered else FILTERED_FASTEST]
+    features = {
+        "logarithm": each_person(runs, settings["bandpass"], _logarithm),
+        "wide": each_person(runs, wide, _logarithm),
+        "pearson": each_person(runs, settings["bandpass"], _edges),
+    }
+    if unfiltered:
+        scans = settings["reader"] == "extract"
+        measure = band_features.patch_falff if scans else band_features.region_values
+        features |= measure(runs, settings, cohort)
+    return {name: array for name, array in features.items() if not name.startswith("about/")}

@@ -1,0 +1,85 @@
+"""model.zip: a JSON description, NumPy arrays and any atlas files. Nothing in it is code."""
+
+import json
+import zipfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+
+from boldsift import __version__
+from boldsift.arrays import Arrays
+from boldsift.errors import StudyError
+from boldsift.storage import Record
+from boldsift.study.config import checked
+
+FORMAT = 1
+NOTICE = "boldsift is a research tool. Its scores are not a diagnosis."
+MAX_BYTES = 8 << 30
+MAX_DESCRIPTION_BYTES = 16 << 20
+TEXTS = {"type": "array", "items": {"type": "string"}}
+FIELDS = {
+    "method": {"type": "string"},
+    "groups": TEXTS | {"minItems": 2, "maxItems": 2},
+    "setting": {"type": "object"},
+    "adjust": {"type": "object"},
+    "covariates": {"type": "array"},
+    "extraction": {"type": "object"},
+    "bandpass": {"type": ["array", "null"]},
+    "simulated": {"type": "boolean"},
+    "regions": TEXTS,
+    "all_regions": TEXTS,
+    "trained_on": TEXTS,
+}
+
+
+def write_model(
+    path: str | Path, description: Record, arrays: Arrays, files: Mapping[str, str]
+) -> None:
+    """Entries are dated 1980, so that equal models are equal files."""
+    header = {"format": FORMAT, "boldsift": __version__, "notice": NOTICE}
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr(zipfile.ZipInfo("model.json"), json.dumps(header | description, indent=1))
+        for name, source in files.items():
+            archive.writestr(zipfile.ZipInfo(name), Path(source).read_bytes())
+        for name, array in arrays.items():
+            with archive.open(f"{name}.npy", "w", force_zip64=True) as entry:
+                np.save(entry, array, allow_pickle=False)
+
+
+@contextmanager
+def _opened(path: str | Path) -> Iterator[zipfile.ZipFile]:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            size = sum(entry.file_size for entry in archive.infolist())
+            if size > MAX_BYTES or archive.getinfo("model.json").file_size > MAX_DESCRIPTION_BYTES:
+                raise StudyError(f"{path} is over the limit of {MAX_BYTES >> 30} GB for a model.")
+            yield archive
+    except StudyError:
+        raise
+    except Exception as error:  # zipfile, json and NumPy raise many kinds for a damaged file
+        raise StudyError(
+            f"cannot read the model {path} ({error}). Name a whole model.zip that boldsift wrote."
+        ) from None
+
+
+def read_description(path: str | Path) -> Record:
+    with _opened(path) as archive:
+        description = json.loads(archive.read("model.json"))
+        if description["format"] != FORMAT:
+            raise StudyError(
+                f"{path} has model format {description['format']}, and boldsift {__version__} "
+                f"reads format {FORMAT}. Upgrade boldsift."
+            )
+    checked(description, {"required": list(FIELDS), "properties": FIELDS}, [str(path)])
+    return description
+
+
+def read_model_arrays(path: str | Path) -> Arrays:
+    with _opened(path) as archive:
+        return {
+            name.removesuffix(".npy"): np.lib.format.read_array(archive.open(name))
+            for name in archive.namelist()
+            if name.endswith(".npy")
+        }

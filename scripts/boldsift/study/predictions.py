@@ -1,0 +1,119 @@
+"""A saved model and the cohort that it is to score. What does not fit is refused by name."""
+
+import hashlib
+from functools import cache
+from pathlib import Path
+
+from boldsift.errors import StudyError, listing, nearest
+from boldsift.storage import Record
+from boldsift.study import covariates
+from boldsift.study.analysis import Analysis
+from boldsift.study.cohort import Cohort
+from boldsift.study.methods import METHODS, builder
+from boldsift.study.tabular import canonical
+
+IN_TASKS = ("falff", "tables", "views")
+SOURCES = {"extract": "scans", "read_series": "region series", "read_tables": "tables"}
+
+
+@cache
+def _checksum(path: Path, modified: int) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()[:16]
+
+
+def atlas_files(cohort: Cohort) -> dict[str, str]:
+    """A user's atlas, by the names that its files get inside a model."""
+    atlas = cohort.config["atlas"] if cohort.atlas_files else {}
+    return {
+        f"atlas/{role}{''.join(Path(path).suffixes[-2:])}": path for role, path in atlas.items()
+    }
+
+
+def extraction(cohort: Cohort, kind: str) -> Record:
+    """What features of one kind depend on. It names no file and no person."""
+    if kind == "covariates":
+        return {}
+    atlas, own = cohort.config["atlas"], dict[str, object]()
+    if isinstance(atlas, dict):
+        image = Path(atlas["image"]).resolve()
+        atlas = f"the image with checksum {_checksum(image, image.stat().st_mtime_ns)}"
+    if atlas:
+        own["atlas"] = atlas
+    if cohort.has_scans:
+        denoise = cohort.config["denoise"]
+        own["denoise.confounds"] = sorted(denoise["confounds"])
+        own["denoise.smooth_fwhm"] = denoise["smooth_fwhm"]
+    if kind in IN_TASKS:
+        own |= {"source": SOURCES[cohort.reader], "tables": [view["name"] for view in cohort.views]}
+    if kind in IN_TASKS and cohort.falff:
+        own["falff.bands"] = [[band["low"], band["high"]] for band in cohort.falff["bands"]]
+        own["falff.ceiling"] = cohort.falff["ceiling"]
+    return own
+
+
+def describe_model(analysis: Analysis, contrast: str, method: str) -> Record:
+    """The part of model.json that is known before anything is fitted."""
+    return {
+        "method": method,
+        "groups": analysis.contrasts[contrast],
+        "simulated": analysis.cohort.source == "simulate",
+        "extraction": extraction(analysis.cohort, METHODS[method].features),
+        "bandpass": analysis.bandpass,
+        "adjust": analysis.adjust(method),
+        "covariates": [
+            {"name": own["name"], "text": own["text"]}
+            | ({"levels": sorted(set(own["values"].values()) - {""})} if own["text"] else {})
+            for own in analysis.covariates_of(method)
+        ],
+    }
+
+
+class Prediction:
+    def __init__(self, path: str, model: Record, cohort: Cohort, name: str, own: bool) -> None:
+        """`own` says that this study makes the model."""
+        self.path, self.model, self.cohort, self.cohort_name, self.own = (
+            path,
+            model,
+            cohort,
+            name,
+            own,
+        )
+        if (method := model["method"]) not in METHODS:
+            raise StudyError(f"{path} holds the method '{method}'. {nearest(method, METHODS)}")
+        self.entry = METHODS[method]
+        self.builder = builder(self.entry.features, cohort.reader)
+        if not self.builder:
+            raise StudyError(f"{method} cannot run on the source '{cohort.source}'.")
+        cohort.require_tr(self.entry.features, model["bandpass"])
+        ours, theirs = extraction(cohort, self.entry.features), model["extraction"]
+        differences = [
+            f"the model has {key} {value}, and cohort {name} has {ours[key]}. Give the cohort the "
+            "model's." + " A model holds its atlas files." * (key == "atlas")
+            for key, value in theirs.items()
+            if ours.get(key, value) != value
+        ]
+        if differences:
+            raise StudyError("\n".join(differences))
+        self.same_atlas = "atlas" in ours.keys() & theirs.keys() or cohort.source == "tables"
+        self.covariates = list(map(self._covariate, model["covariates"]))
+        groups = sorted({person.group for person in cohort.members} - {""})
+        self.notes = []
+        if groups and not set(map(canonical, groups)) & set(map(canonical, model["groups"])):
+            self.notes.append(
+                f"The cohort's groups ({listing(groups)}) are not the model's "
+                f"({listing(model['groups'])}), so there are no metrics. Rename them with 'groups'."
+            )
+
+    def _covariate(self, needed: Record) -> Record:
+        own = covariates.covariate(self.cohort, needed["name"], needed["text"])
+        if self.model["adjust"]:
+            covariates.require_complete(own, [person.id for person in self.cohort.members])
+        # A new site predicts nothing, but an effect that training never saw cannot be removed.
+        if own["text"] and (self.model["adjust"] or own["name"] != "site"):
+            unseen = sorted(set(own["values"].values()) - {"", *needed["levels"]})
+            if unseen:
+                raise StudyError(
+                    f"the model knows {own['name']} as {listing(needed['levels'])}, and never saw "
+                    f"{listing(unseen)}. Use its spelling, or a model that does without it."
+                )
+        return own
