@@ -13,6 +13,7 @@ dependencies:
       - nilearn>=0.13
       - numba>=0.61
       - numpy>=2.0
+      - openpyxl>=3.1
       - pandas>=2.2
       - pillow>=10
       - pyyaml>=6

@@ -21,7 +21,7 @@ from boldsift.study.plan import Plan
 try:
     plan = Plan(config, ROOT / "scripts" / "steps", writes_stamps=workflow.is_main_process)
 except StudyError as error:
-    raise WorkflowError(str(error)) from None
+    raise WorkflowError(error.brief()) from None
 
 if workflow.is_main_process:
     for note in plan.notes():

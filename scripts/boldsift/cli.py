@@ -2,28 +2,75 @@
 
 import argparse
 import os
+import shlex
 import sys
 from pathlib import Path
 
 from boldsift import __version__
+from boldsift.errors import StudyError
 
 
-def snakefile() -> Path:
+def workflow_folder() -> Path:
     package = Path(__file__).parent
-    bundled = package / "workflow" / "Snakefile"
-    return bundled if bundled.exists() else package.parents[1] / "Snakefile"
+    return package / "workflow" if (package / "workflow").exists() else package.parents[1]
 
 
-def main() -> None:
-    if sys.argv[1:2] == ["run"]:
-        command = [sys.executable, "-m", "snakemake", "--snakefile", str(snakefile())]
-        os.execv(sys.executable, command + sys.argv[2:])
+def _run(arguments: list[str]) -> None:
+    """`profiles/slurm` means the bundled one, unless the working directory has its own."""
+    folder = workflow_folder()
+    bundled = {f"profiles/{path.name}": str(path) for path in (folder / "profiles").iterdir()}
+    arguments = [own if os.path.exists(own) else bundled.get(own, own) for own in arguments]  # noqa: PTH110
+    command = [sys.executable, "-m", "snakemake", "--snakefile", str(folder / "Snakefile")]
+    os.execv(sys.executable, command + arguments)
+
+
+def _init(given: argparse.Namespace) -> None:
+    from boldsift.commands.init import init
+
+    print(*init(given.folder, given.output, given.participants, given.tr), sep="\n")
+    config = shlex.quote(str(given.output))
+    print(f"Wrote {given.output}. Next:\n  boldsift check {config}")
+    print(f"  boldsift run --cores 4 --configfile {config}")
+
+
+def _check(given: argparse.Namespace) -> None:
+    from boldsift.commands.check import check, read_config
+
+    lines, problems = check(read_config(given.config))
+    print(*lines, sep="\n", flush=True)
+    if problems:
+        raise StudyError("\n".join(problems))
+    print("No problems found.")
+
+
+def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="boldsift", description="Tell patients from controls with resting-state fMRI."
     )
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(dest="command", required=True)
+    init = commands.add_parser("init", help="look at a data folder and write a config")
+    init.add_argument("folder", type=Path, help="fMRIPrep or DPARSF output, or region series")
+    init.add_argument("--participants", type=Path, help="the table, if it is not beside the data")
+    init.add_argument("--tr", type=float, help="the repetition time in seconds")
+    init.add_argument("--output", type=Path, default=Path("study.yaml"), help="default: study.yaml")
+    init.set_defaults(act=_init)
+    check = commands.add_parser("check", help="list every problem with a study, and its work")
+    check.add_argument("config")
+    check.set_defaults(act=_check)
     commands.add_parser(
         "run", help="run the workflow here, as in: run --cores 4 --configfile study.yaml"
     )
-    parser.parse_args()
+    return parser
+
+
+def main() -> None:
+    if sys.argv[1:2] == ["run"]:
+        _run(sys.argv[2:])
+    given = _parser().parse_args()
+    try:
+        given.act(given)
+    except StudyError as error:
+        sys.exit("\n".join(f"Error: {line}" for line in error.lines))
+    except OSError as error:
+        sys.exit(f"Error: {error}")

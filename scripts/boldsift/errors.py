@@ -1,8 +1,11 @@
 """The one exception that is the user's to fix."""
 
 import difflib
+import errno
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+
+MOST_LINES = 20
 
 
 class StudyError(Exception):
@@ -12,6 +15,12 @@ class StudyError(Exception):
     def lines(self) -> list[str]:
         """One per problem."""
         return str(self).splitlines()
+
+    def brief(self) -> str:
+        """For the terminal, where a fault in every subject must not fill the screen."""
+        hidden = len(self.lines) - MOST_LINES
+        more = [f"... and {hidden} more. `boldsift check` lists them all."] * (hidden > 0)
+        return "\n".join(self.lines[:MOST_LINES] + more)
 
 
 @contextmanager
@@ -23,6 +32,18 @@ def about(topic: str) -> Iterator[None]:
         raise StudyError("\n".join(f"{topic}: {line}" for line in error.lines)) from None
 
 
+@contextmanager
+def full_disk_explained() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        raise StudyError(
+            "the output's disk is full. Free some space and run again; finished work is kept."
+        ) from None
+
+
 class Problems:
     """Collects what goes wrong in several parts, so that users learn it all in one run."""
 
@@ -30,12 +51,11 @@ class Problems:
         self.lines: list[str] = []
 
     @contextmanager
-    def about(self, topic: str) -> Iterator[None]:
+    def about(self, topic: str = "") -> Iterator[None]:
         try:
-            with about(topic):
-                yield
+            yield
         except StudyError as error:
-            self.lines += error.lines
+            self.lines += [f"{topic}: {line}" if topic else line for line in error.lines]
 
     def raise_any(self) -> None:
         if self.lines:

@@ -1,10 +1,11 @@
 """The runs and regions that a cohort keeps."""
 
+import sys
 from typing import TYPE_CHECKING
 
 from boldsift.errors import about
 from boldsift.signals.runs import by_person, read_runs, write_runs
-from boldsift.signals.screening import screen
+from boldsift.signals.screening import screen, tr_disagreements
 from boldsift.storage import write_json, write_tsv
 from boldsift.study.stamps import job
 
@@ -15,6 +16,8 @@ with job(snakemake) as settings:
     runs = read_runs(snakemake.input.runs)
     with about("cohort " + settings["cohort"]):
         kept = screen(runs, settings["limits"], settings["mean_fd"])
+    for note in tr_disagreements(kept.people):
+        print(f"Cohort {settings['cohort']}: {note}", file=sys.stderr)
     write_runs(snakemake.output.series, kept.runs)
     write_tsv(snakemake.output.regions, kept.regions)
     checksums = dict(sorted(pair for run in runs for pair in run.checksums.items()))

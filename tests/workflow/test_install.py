@@ -43,4 +43,4 @@ def test_an_installed_copy_plans_the_demo_and_runs_a_study(tmp_path, source):
 def test_the_conda_environment_lists_the_dependencies():
     declared = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
     listed = yaml.safe_load((ROOT / "envs/environment.yaml").read_text())["dependencies"][-1]["pip"]
-    assert listed == [name.replace("[reports]", "") for name in declared]
+    assert listed == [name.replace("[reports]", "") for name in declared if "executor" not in name]

@@ -15,7 +15,7 @@ from boldsift.study.model_files import NOTICE, read_description, read_model_arra
 from boldsift.study.tabular import canonical
 
 
-def _screened(runs: list[Run], settings: Record, model: Record) -> Screened:
+def screen_for_model(runs: list[Run], settings: Record, model: Record) -> Screened:
     wanted = None if settings["kind"] == "covariates" else model["regions"]
     kept = screen(runs, settings["limits"], settings["mean_fd"], wanted)
     require_mni(kept.runs)
@@ -41,7 +41,7 @@ def _features(runs: list[Run], settings: Record, arrays: Arrays, cohort: Path) -
 
 def predict(path: str, runs: list[Run], settings: Record, cohort: Path, folder: Path) -> None:
     model, arrays = read_description(path), read_model_arrays(path)
-    kept = _screened(runs, settings, model)
+    kept = screen_for_model(runs, settings, model)
     people, own = by_person(kept.runs), model | settings
     scores, answers = score(own, arrays, _features(kept.runs, own, arrays, cohort), len(people))
     names = {canonical(name): name for name in model["groups"]}

@@ -1,4 +1,4 @@
-"""`auto`: a ridge classifier on each view that the cohort offers, blended by their inner results."""
+"""`auto`: a ridge classifier on each view of the cohort, blended by their inner results."""
 
 from functools import cached_property
 

@@ -6,6 +6,10 @@ from boldsift.storage import Record
 
 # In the order in which a paragraph first needs them. A key that appears in the text is listed.
 REFERENCES = {
+    "Di Martino et al. 2014": "The autism brain imaging data exchange. Molecular Psychiatry.",
+    "Craddock et al. 2013": (
+        "The Neuro Bureau Preprocessing Initiative. Frontiers in Neuroinformatics."
+    ),
     "Tzourio-Mazoyer et al. 2002": (
         "Automated anatomical labeling of activations in SPM. NeuroImage."
     ),
@@ -61,6 +65,10 @@ FAMILIES = {
     ),
     "covariates": "Covariates alone were classified by ridge logistic regression",
 }
+REGRESSORS = {"motion": "six motion parameters"} | {
+    name: f"the confounds of nilearn's '{name}' strategy"
+    for name in ("simple", "scrubbing", "compcor")
+}
 LIMITS = {
     "max_translation": "{:g} mm of translation",
     "max_rotation": "{:g} degrees of rotation",
@@ -78,10 +86,14 @@ def _signals(cohort: Record, facts: Record) -> list[str]:
         else ""
     )
     if "timeseries" in cohort:
-        return ["Region series were supplied already denoised.", dropped]
-    regressors = ", ".join(["a linear trend", *denoise["confounds"]]).replace(
-        "motion,", "six motion parameters,"
-    )
+        origin = (
+            "came from ABIDE (Di Martino et al. 2014; Craddock et al. 2013),"
+            if "abide" in cohort
+            else "were supplied"
+        )
+        return [f"Region series {origin} already denoised.", dropped]
+    words = [REGRESSORS.get(name, name) for name in denoise["confounds"]]
+    regressors = ", ".join(["a linear trend", *words])
     regions = "the AAL atlas (Tzourio-Mazoyer et al. 2002)" if atlas == "aal116" else atlas["image"]
     return [
         "The scans were simulated." if facts["simulated"] else "Scans were supplied in MNI space.",

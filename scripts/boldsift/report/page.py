@@ -13,6 +13,7 @@ from boldsift import __version__
 from boldsift.report import brain_view, summary
 from boldsift.report.methods_text import describe
 from boldsift.report.results import NUMBERS, Results, with_interval
+from boldsift.signals.screening import tr_disagreements
 from boldsift.storage import Record, read_json, read_tsv
 
 QUALITY_COLUMNS = {
@@ -98,6 +99,7 @@ def _cohort(output: Path, settings: Record) -> Record:
 
     return settings | {
         "exhibits": _exhibits(output, folder, ["figures"]),
+        "notes": settings["notes"] + tr_disagreements({person["id"]: person for person in used}),
         "groups": Counter(person["group"] for person in used),
         "excluded": [[p["id"], p["group"], p["reason"]] for p in people if p["included"] != "true"],
         "header": ["Id", "Group", *columns.values()],

@@ -139,7 +139,9 @@ def draw(cohort: Path, settings: Record, figures: FigureSet) -> None:
     people = read_tsv(cohort / "subjects.tsv")
     groups = sorted({person["group"] for person in people if person["included"] == "true"})
     by_group(people, groups, figures)
-    runs = [run for run in read_runs([cohort / "series.npz"]) if run.tr and run.regions]
+    runs = [
+        run for run in read_runs([cohort / "series.npz"]) if "ceiling" in settings and run.regions
+    ]
     if runs:
         spectra(runs, people, groups, settings, figures)
     if runs and settings["reader"] == "extract":

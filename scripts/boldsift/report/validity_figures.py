@@ -44,7 +44,7 @@ def audit(results: Results, figures: FigureSet) -> None:
     caption = (
         "Shuffled labels hold nothing to learn, so what a shortcut gains on them is invented. To "
         f"save time the audit runs one {rows[0]['folds']}-fold split of its own, in place of the "
-        f"analysis's {results.protocol}, and {noise}. A shortcut that does not apply to a method is "
+        f"analysis's {results.protocol}, and {noise}. Shortcuts that do not apply are "
         "left out. None of these numbers is a result."
     )
     figures.add("audit", "What the usual shortcuts invent", caption, figure)

@@ -3,7 +3,7 @@
 import importlib.util
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
@@ -31,6 +31,7 @@ def _packaged(package: str, *parts: str) -> Path:
     return Path(spec.origin).parent.joinpath(*parts)
 
 
+@cache
 def template(tissue: str) -> Volume:
     """ICBM152 2009a, from 0 to 255: 't1' (brain only), 'gm' or 'wm'."""
     name = f"mni_icbm152_{tissue}_tal_nlin_sym_09a_converted.nii.gz"

@@ -59,7 +59,7 @@ def band_passed(runs: list[Run]) -> dict[str, float]:
     }
 
 
-def _require_unfiltered(runs: list[Run]) -> None:
+def require_unfiltered(runs: list[Run]) -> None:
     if shares := band_passed(runs):
         raise StudyError(
             f"fALFF needs unfiltered data, but that of {listing(shares, 3)} is already "
@@ -69,7 +69,7 @@ def _require_unfiltered(runs: list[Run]) -> None:
 
 
 def region_values(runs: list[Run], settings: Record, cohort: Path) -> Arrays:
-    _require_unfiltered(runs)
+    require_unfiltered(runs)
     bands = {band["name"]: (band["low"], band["high"]) for band in settings["bands"]}
 
     def falff(run: Run) -> Array:
@@ -96,7 +96,7 @@ def region_falff(runs: list[Run], settings: Record, cohort: Path) -> Arrays:
 
 def patch_falff(runs: list[Run], settings: Record, cohort: Path) -> Arrays:
     """Patch means, with the sums of squares and voxel counts that let any fold screen them."""
-    _require_unfiltered(runs)
+    require_unfiltered(runs)
     bands = [band["name"] for band in settings["bands"]]
     trained, people = settings.get("trained"), by_person(runs)
     patches = (

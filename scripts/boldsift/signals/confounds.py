@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -55,20 +56,28 @@ class Confounds:
             )
         return cls(table)
 
-    def _title(self, name: str) -> str | None:
-        return next((title for title in self.table.header if _plain(title) == _plain(name)), None)
+    @cached_property
+    def _titles(self) -> dict[str, str]:
+        return {_plain(title): title for title in reversed(self.table.header)}
+
+    def titles(self, start: str) -> list[str]:
+        return [title for plain, title in self._titles.items() if plain.startswith(start)][::-1]
+
+    def title(self, name: str) -> str:
+        if _plain(name) not in self._titles:
+            known = ["motion", "simple", "scrubbing", "compcor", *self.table.header]
+            raise StudyError(
+                f"{self.table.path} has no confound '{name}'. List those that it has in "
+                f"denoise.confounds. {nearest(name, known)}"
+            )
+        return self._titles[_plain(name)]
 
     def columns(self, names: list[str]) -> Array:
         """(volumes, columns); 'motion' stands for the six parameters."""
         names = [part for name in names for part in (MOTION if name == "motion" else [name])]
         values = np.empty((len(self.table.rows), len(names)))
         for at, name in enumerate(names):
-            if (title := self._title(name)) is None:
-                raise StudyError(
-                    f"{self.table.path} has no confound '{name}'. List those that it has in "
-                    f"denoise.confounds. {nearest(name, ['motion', *self.table.header])}"
-                )
-            values[:, at] = self.table.numbers(title)
+            values[:, at] = self.table.numbers(self.title(name))
         # A derivative has no first value; nilearn repeats the second.
         values[0] = np.where(np.isnan(values[0]), values[1], values[0])
         for row, at in np.argwhere(~np.isfinite(values))[:1]:
@@ -79,12 +88,12 @@ class Confounds:
 
     def unsteady_volumes(self) -> int:
         """How many volumes fMRIPrep marked as taken before the signal settled."""
-        marks = [title for title in self.table.header if _plain(title).startswith("nonsteadystate")]
+        marks = self.titles("nonsteadystate")
         return int(np.flatnonzero(self.columns(marks).any(1)).max(initial=-1)) + 1
 
     def motion(self, dropped: int) -> Record:
         """Movement over the kept volumes, measured from the first of them."""
-        if not all(map(self._title, MOTION)):
+        if not all(_plain(name) in self._titles for name in MOTION):
             return {}
         moved = self.columns(MOTION)[dropped:]
         moved -= moved[0]

@@ -1,6 +1,7 @@
 """NIfTI input and output. A scan is streamed, so memory follows the mask and not the file."""
 
 import math
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -120,9 +121,19 @@ class Scan:
             raise StudyError(f"{path} has the shape {image.shape}; expected a 4D scan.")
         self.path = path
         self.length: int = image.shape[3]
-        self._stored = image.dataobj
+        self.header, self._stored = image.header, image.dataobj
         self.dtype: np.dtype[Any] = self._stored.dtype
         self.slope, self.intercept = float(self._stored.slope), float(self._stored.inter)
+
+    def require_whole(self) -> None:
+        """Without reading it, unless the length that the file records is not the header's."""
+        size = self._stored.offset + self.length * self.grid.size * self.dtype.itemsize
+        with _reading(self.path), Path(self.path).open("rb") as file:
+            length = file.seek(-4, os.SEEK_END) + 4
+            recorded = int.from_bytes(file.read(), "little")
+        if recorded != size % 2**32 if str(self.path).endswith(".gz") else length < size:
+            for _ in self.volumes():
+                pass
 
     def volumes(self) -> Iterator[Array]:
         """Each volume as stored: flat and unscaled. The one buffer is reused."""

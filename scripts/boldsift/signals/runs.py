@@ -3,7 +3,8 @@
 import hashlib
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -25,6 +26,7 @@ class Run:
     quality: Record = field(default_factory=dict)
     reason: str = ""  # why it cannot be used
     fingerprint: str = ""
+    error: str = field(default="", kw_only=True)  # what the user must mend before any analysis
     not_mni: str = field(default="", kw_only=True)  # why no atlas fits; it then has only its maps
     regions: list[str] = field(default_factory=list)
     unused: dict[str, str] = field(default_factory=dict)  # columns that are no features, and why
@@ -32,11 +34,23 @@ class Run:
 
 
 def checksum(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise StudyError(f"cannot read {path}: {error.strerror}.") from None
 
 
-def new_runs(person: Record, root: Path = Path()) -> list[Run]:
+@contextmanager
+def noting_errors(run: Run) -> Iterator[None]:
+    """A bad file fails the cohort's job, not its own, whose other people are then kept."""
+    try:
+        yield
+    except StudyError as error:
+        run.error = f"subject {run.id}: {error}"
+
+
+def new_runs(person: Record, root: Path = Path(), summed: bool = True) -> list[Run]:
     """A person's runs, named after their BIDS entities where those tell them apart."""
     tags = [
         "".join(re.findall(rf"_(?:{'|'.join(KEPT_ENTITIES)})-[A-Za-z0-9]+", Path(path).name))
@@ -49,7 +63,7 @@ def new_runs(person: Record, root: Path = Path()) -> list[Run]:
             person["id"],
             f"{person['folder']}/{person['folder']}{tag}",
             run["tr"],
-            {path: checksum(root / path) for path in run["files"].values()},
+            {path: checksum(root / path) if summed else "" for path in run["files"].values()},
         )
         for run, tag in zip(person["runs"], tags)
     ]

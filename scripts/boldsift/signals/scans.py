@@ -5,29 +5,49 @@ from pathlib import Path
 import numpy as np
 
 from boldsift.arrays import Array
-from boldsift.errors import StudyError, about
+from boldsift.errors import StudyError
 from boldsift.signals.atlas import Atlas, load_atlas, template
 from boldsift.signals.confounds import Confounds
 from boldsift.signals.denoise import MIN_VOLUMES, high_frequency_share
 from boldsift.signals.extract import Extraction, extract
-from boldsift.signals.images import Scan, read_volume, write_image
-from boldsift.signals.runs import Run, export_series, new_runs
+from boldsift.signals.images import Scan, Volume, read_volume, write_image
+from boldsift.signals.runs import Run, export_series, new_runs, noting_errors
+from boldsift.signals.strategies import regressors_of
 from boldsift.storage import Record, write_json
+from boldsift.study.sources import entities, header_tr
 
 MIN_REGION_COVERAGE = 0.5
 # An ellipsoid, in mm, that holds the brain of every MNI152 variant with room to spare.
 MNI_BRAIN_CENTRE = np.array([0, -20, 8])
 MNI_BRAIN_RADII = np.array([82, 102, 90])
 MIN_SHARE_IN_MNI_BRAIN = 0.95
+# Where the boxes of SPM, FSL, AFNI and fMRIPrep are centred, and a box cropped to the brain.
+MNI_BOX_CENTRE, MNI_BOX_SLACK = np.array([0, -18, 12]), np.array([8, 10, 14])
+NATIVE_SPACES = ("t1w", "anat", "native", "orig", "func", "boldref", "scanner", "individual")
+TR_SLACK = 0.01  # seconds
+
+
+def _foreign_grid(scan: Scan, mask: Volume | None) -> str:
+    """Any sign, in its name or its grid, that a scan is not in MNI space."""
+    space = entities(Path(scan.path).name).get("space", "")
+    if space.casefold() in NATIVE_SPACES:
+        return f"its name says space-{space}"
+    if (np.abs(scan.grid.affine[:3, :3]) / scan.grid.voxel_sizes).max(0).min() < 0.9999:
+        return "its axes are oblique"
+    centre = scan.grid.positions(np.array([0, scan.grid.size - 1])).mean(0)
+    own_mask = mask is not None and mask.grid.same_as(scan.grid)
+    if not own_mask and (np.abs(centre - MNI_BOX_CENTRE) > MNI_BOX_SLACK).any():
+        return f"it has no mask of its own, and is centred at {centre.round().tolist()} mm"
+    return ""
 
 
 def _brain_mask(scan: Scan, path: Path | None) -> tuple[Array, str]:
     """The given mask, or the template's brain; and any sign that the scan is not in MNI space."""
-    axes = np.abs(scan.grid.affine[:3, :3]) / scan.grid.voxel_sizes
-    problem = "its axes are oblique" if axes.max(0).min() < 0.9999 else ""
-    if problem and not path:
+    given = read_volume(path) if path else None
+    problem = _foreign_grid(scan, given)
+    if problem and not given:
         return np.ones(scan.grid.size, bool), problem
-    mask = (read_volume(path) if path else template("t1")).on(scan.grid) > 0
+    mask = (given or template("t1")).on(scan.grid) > 0
     if not mask.any():
         raise StudyError(f"the mask {path or 'of the MNI brain'} holds no voxel of {scan.path}.")
     offsets = (scan.grid.positions(np.flatnonzero(mask)) - MNI_BRAIN_CENTRE) / MNI_BRAIN_RADII
@@ -61,23 +81,40 @@ def _export_maps(run: Run, scan: Scan, result: Extraction, cohort: Path, setting
         write_json(cohort / f"{run.stem}_{name}.json", sidecar | extra)
 
 
-def _process(
-    run: Run, files: dict[str, Path], atlas: Atlas, cohort: Path, settings: Record
-) -> None:
-    scan = Scan(files["data"])
+def _prepare(
+    run: Run, scan: Scan, files: dict[str, Path], settings: Record
+) -> tuple[Array, Array | None, int] | None:
+    """All that needs no voxel: the mask, the regressors and the volumes to drop, unless too few."""
     dropped, regressors = settings["drop_volumes"], None
+    if abs((recorded := header_tr(scan.header)) - run.tr) > TR_SLACK:
+        run.quality["header_tr"] = recorded
     if "confounds" in files and scan.length >= MIN_VOLUMES:
         confounds = Confounds.read(str(files["confounds"]), scan.length)
         dropped = max(dropped, confounds.unsteady_volumes())
     run.quality["volumes"] = max(0, scan.length - dropped)
     if run.quality["volumes"] < MIN_VOLUMES:
-        return
+        return None
     if "confounds" in files:
-        regressors = confounds.columns(settings["confounds"])
+        regressors, scrubbed = regressors_of(confounds, settings["confounds"])
         run.quality |= confounds.motion(dropped)
-
-    bands = [(band["low"], band["high"]) for band in settings["bands"]]
+        if "scrubbing" in settings["confounds"]:
+            run.quality["scrubbed"] = int(scrubbed[dropped:].sum())
+            left = run.quality["volumes"] - run.quality["scrubbed"]
+            if left < MIN_VOLUMES + regressors.shape[1] - scrubbed.sum():
+                run.reason = f"scrubbing leaves only {left} volumes"
+                return None
     mask, run.not_mni = _brain_mask(scan, files.get("mask"))
+    return mask, regressors, dropped
+
+
+def _process(
+    run: Run, files: dict[str, Path], atlas: Atlas, cohort: Path, settings: Record
+) -> None:
+    scan = Scan(files["data"])
+    if not (prepared := _prepare(run, scan, files, settings)):
+        return
+    mask, regressors, dropped = prepared
+    bands = [(band["low"], band["high"]) for band in settings["bands"]]
     result = extract(
         scan, mask, atlas, run.tr, bands, settings["ceiling"], regressors, dropped,
         settings["smooth_fwhm"],
@@ -100,8 +137,23 @@ def extract_subject(settings: Record, folder: Path) -> list[Run]:
     folder.mkdir(parents=True, exist_ok=True)
     atlas = load_atlas(settings["atlas"])
     runs = new_runs(person, root)
-    with about(f"subject {person['id']}"):
-        for run, planned in zip(runs, person["runs"]):
-            files = {role: root / path for role, path in planned["files"].items()}
+    for run, planned in zip(runs, person["runs"]):
+        files = {role: root / path for role, path in planned["files"].items()}
+        with noting_errors(run):
             _process(run, files, atlas, cohort, settings)
+    return runs
+
+
+def inspect_subject(settings: Record, atlas: Atlas) -> list[Run]:
+    """The runs as far as headers, masks and confounds tell them. Every region counts as present."""
+    (person,) = settings["people"]
+    runs = new_runs(person, summed=False)
+    for run, planned in zip(runs, person["runs"]):
+        run.fingerprint, run.regions = run.stem, atlas.names
+        run.series = np.zeros((1, len(atlas.names)))
+        files = {role: Path(path) for role, path in planned["files"].items()}
+        with noting_errors(run):
+            scan = Scan(files["data"])
+            scan.require_whole()
+            _prepare(run, scan, files, settings)
     return runs

@@ -8,7 +8,7 @@ import numpy as np
 from boldsift.errors import StudyError, listing
 from boldsift.signals.denoise import MIN_VOLUMES
 from boldsift.signals.runs import Run, by_person
-from boldsift.storage import Record
+from boldsift.storage import MISSING, Record
 
 MAX_MISSING_REGIONS = 0.1
 LIMITS = {
@@ -136,11 +136,13 @@ def screen(
     wanted: list[str] | None = None,
 ) -> Screened:
     runs = sorted(runs, key=lambda run: (run.id, run.stem))
+    if errors := [run.error for run in runs if run.error]:
+        raise StudyError("\n".join(errors))
     originals: dict[str, Run] = {}
     for run in runs:
         if run.id in mean_fd:
             run.quality.setdefault("mean_fd", mean_fd[run.id])
-        run.reason = _fault(run, limits)
+        run.reason = run.reason or _fault(run, limits)
         if not run.reason and (first := originals.setdefault(run.fingerprint, run)) is not run:
             run.reason = f"duplicate: same data as {first.id}"
 
@@ -149,6 +151,17 @@ def screen(
         regions = _keep_regions(runs, wanted) if wanted else _settle_regions(runs)
     people = {id_: _summary(own) for id_, own in by_person(runs).items()}
     return Screened(_usable(runs), regions, people)
+
+
+def tr_disagreements(people: dict[str, Record]) -> list[str]:
+    """A sentence, if any scan's header gives another repetition time than the one that was used."""
+    differing = [
+        f"{id_} ({float(own['header_tr']):g} s against {float(own['tr']):g} s)"
+        for id_, own in people.items()
+        if own.get("header_tr", MISSING) != MISSING
+    ]
+    text = "The header's repetition time differs from the sidecar's or the config's, which was used"
+    return [f"{text}: {listing(differing, 3)}."] if differing else []
 
 
 def subject_rows(listed: list[Record], screened: dict[str, Record]) -> list[Record]:

@@ -7,10 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from boldsift.arrays import Array
-from boldsift.errors import StudyError, about, listing
+from boldsift.errors import StudyError, listing
+from boldsift.progress import progress
 from boldsift.signals.atlas import MAX_REGIONS, Atlas, load_atlas
 from boldsift.signals.denoise import MIN_VOLUMES, detrend, high_frequency_share
-from boldsift.signals.runs import Run, export_series, new_runs
+from boldsift.signals.runs import Run, export_series, new_runs, noting_errors
 from boldsift.signals.series_files import parse_series
 from boldsift.storage import Record
 
@@ -98,24 +99,29 @@ def _fill(run: Run, path: str, atlas: Atlas | None, settings: Record) -> None:
     run.fingerprint = hashlib.sha256(np.sort(values[:, live].astype("f4")).tobytes()).hexdigest()
     run.quality |= {
         "coverage": float(live.mean()),
-        "high_frequency_share": high_frequency_share(values, run.tr),
+        "high_frequency_share": high_frequency_share(values, run.tr) if run.tr else None,
     }
 
 
-def read_bucket(settings: Record, cohort: Path) -> list[Run]:
+def read_people(settings: Record) -> list[Run]:
     atlas = load_atlas(settings["atlas"]) if settings["atlas"] else None
-    bucket = []
-    for person in settings["people"]:
-        folder = cohort / person["folder"]
-        folder.mkdir(parents=True, exist_ok=True)
-        for earlier in folder.glob("*_stat-mean_timeseries.*"):
-            earlier.unlink()
+    runs = []
+    for person in progress(settings["people"], "people read"):
         for run, planned in zip(new_runs(person), person["runs"]):
-            with about(f"subject {run.id}"):
+            with noting_errors(run):
                 _fill(run, planned["files"]["data"], atlas, settings)
-            if run.regions and run.series.size:
-                export_series(
-                    run, cohort, {"Sources": list(run.checksums), "RepetitionTime": run.tr}
-                )
-            bucket.append(run)
-    return bucket
+            runs.append(run)
+    return runs
+
+
+def read_bucket(settings: Record, cohort: Path) -> list[Run]:
+    for person in settings["people"]:
+        (cohort / person["folder"]).mkdir(parents=True, exist_ok=True)
+        for earlier in (cohort / person["folder"]).glob("*_stat-mean_timeseries.*"):
+            earlier.unlink()
+    runs = read_people(settings)
+    for run in runs:
+        if run.series.size:
+            sidecar = {"Sources": list(run.checksums), "RepetitionTime": run.tr or None}
+            export_series(run, cohort, sidecar)
+    return runs

@@ -9,15 +9,15 @@ People lie along the last axis, and a row of ones under the inputs and the units
 from typing import Any
 
 import numpy as np
-from numba import njit
 
 from boldsift.arrays import Array
+from boldsift.solvers.compiled import compiled
 
 PROBE = 1e-2  # the length of the step that measures curvature; single precision needs a long one
 TOLERANCE = 1e-5  # on the gradient's norm
 
 
-@njit(cache=True, fastmath=True, error_model="numpy")
+@compiled(fastmath=True, error_model="numpy")
 def _logistic(values: Array) -> None:
     """In place. exp(x) is exp(x / 64) ** 64 by its series, so that the loop vectorises."""
     real, flat = values.dtype.type, values.reshape(-1)
@@ -31,7 +31,7 @@ def _logistic(values: Array) -> None:
         flat[j] = one / (one + power)
 
 
-@njit(cache=True, fastmath=True)
+@compiled(fastmath=True)
 def _dot(first: Array, second: Array) -> float:
     total = first.dtype.type(0)
     for j in range(len(first)):
@@ -39,14 +39,14 @@ def _dot(first: Array, second: Array) -> float:
     return float(total)
 
 
-@njit(cache=True, fastmath=True)
+@compiled(fastmath=True)
 def _add(base: Array, factor: float, change: Array, out: Array) -> None:
     step = base.dtype.type(factor)
     for j in range(len(base)):
         out[j] = base[j] + step * change[j]
 
 
-@njit(cache=True, fastmath=True, error_model="numpy")
+@compiled(fastmath=True, error_model="numpy")
 def loss_and_gradient(point: Array, problem: Any, gradient: Array) -> float:
     inputs, wanted, decay, sparsity, sparsity_weight, units, output, back = problem
     real, (count, people), size = point.dtype.type, back.shape, len(wanted)
@@ -92,7 +92,7 @@ def loss_and_gradient(point: Array, problem: Any, gradient: Array) -> float:
     return loss + squares / 2
 
 
-@njit(cache=True, fastmath=True)
+@compiled(fastmath=True)
 def _descend(point: Array, problem: Any, iterations: int) -> tuple[Array, float, int]:
     space = np.empty((4, len(point)), point.dtype)
     gradient, direction, trial, trial_gradient = space[0], space[1], space[2], space[3]

@@ -7,10 +7,10 @@ optimality conditions hold.
 """
 
 import numpy as np
-from numba import njit
 from numpy.typing import ArrayLike
 
 from boldsift.arrays import Array
+from boldsift.solvers.compiled import compiled
 from boldsift.solvers.solution import Penalties, Solution, finite, penalty_pairs, targets
 
 TOLERANCE = 1e-9  # on the optimality conditions, relative to the largest |X'y|
@@ -19,12 +19,12 @@ MAX_STEPS = 2000
 FIRST_PROXIMAL, LAST_PROXIMAL = 1e-3, 1e-7
 
 
-@njit(cache=True, fastmath=True)
+@compiled(fastmath=True)
 def _shrink(value: float, l1: float, signed: bool) -> float:
     return max(value - l1, 0.0) + (min(value + l1, 0.0) if signed else 0.0)
 
 
-@njit(cache=True, fastmath=True)
+@compiled(fastmath=True)
 def _solve_positive_definite(matrix: Array, ridge: float, right: Array) -> Array:
     """(matrix + ridge I)^-1 right."""
     size = len(right)
@@ -45,7 +45,7 @@ def _solve_positive_definite(matrix: Array, ridge: float, right: Array) -> Array
     return x
 
 
-@njit(cache=True, fastmath=True)
+@compiled(fastmath=True)
 def _rows(features: Array, chosen: Array, count: int) -> Array:
     rows = np.empty((count, features.shape[1]))
     for at in range(count):
@@ -54,7 +54,7 @@ def _rows(features: Array, chosen: Array, count: int) -> Array:
     return rows
 
 
-@njit(cache=True, fastmath=True)
+@compiled(fastmath=True)
 def _step_length(
     z: Array, dz: Array, slope: float, curve: float, l1: float, ridge: float, signed: bool
 ) -> float:
@@ -81,7 +81,7 @@ def _step_length(
     return t
 
 
-@njit(cache=True, fastmath=True)
+@compiled(fastmath=True)
 def _newton(
     features: Array,
     y: Array,
@@ -153,7 +153,7 @@ def _newton(
     return budget
 
 
-@njit(cache=True, fastmath=True)
+@compiled(fastmath=True)
 def _path(
     features: Array,
     y: Array,

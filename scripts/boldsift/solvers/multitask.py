@@ -11,9 +11,9 @@ It stops on a duality gap.
 """
 
 import numpy as np
-from numba import njit
 
 from boldsift.arrays import Array
+from boldsift.solvers.compiled import compiled
 from boldsift.solvers.solution import Solution
 
 GAP = 9e-5  # relative; leaves room under 1e-4 for rounding
@@ -25,7 +25,7 @@ ATTEMPTS = ((np.float32, 8_000), (np.float64, 100_000))
 FAST = {"nnan", "ninf", "nsz", "reassoc", "contract"}
 
 
-@njit(cache=True, fastmath=FAST)
+@compiled(fastmath=FAST)
 def _residuals(rows: Array, targets: Array, weights: Array, out: Array) -> None:
     """targets - rows @ weights for each task. Rows come in fours, to reuse each loaded weight."""
     for m in range(len(rows)):
@@ -41,7 +41,7 @@ def _residuals(rows: Array, targets: Array, weights: Array, out: Array) -> None:
             out[m, i], out[m, i + 1], out[m, i + 2], out[m, i + 3] = a, b, c, d
 
 
-@njit(cache=True, fastmath=FAST)
+@compiled(fastmath=FAST)
 def _pulls(rows: Array, residuals: Array, out: Array) -> None:
     """residuals @ rows for each task. It runs backwards, to start on rows that are still cached."""
     for m in range(len(rows) - 1, -1, -1):
@@ -55,7 +55,7 @@ def _pulls(rows: Array, residuals: Array, out: Array) -> None:
                 pull[j] += a * r0[j] + b * r1[j] + c * r2[j] + d * r3[j]
 
 
-@njit(cache=True, fastmath=FAST)
+@compiled(fastmath=FAST)
 def _squared_distance(first: Array, second: Array) -> float:
     total = first.dtype.type(0)
     for j in range(len(first)):
@@ -63,7 +63,7 @@ def _squared_distance(first: Array, second: Array) -> float:
     return total
 
 
-@njit(cache=True, fastmath=FAST)
+@compiled(fastmath=FAST)
 def _feature_norms(values: Array) -> Array:
     norms = np.zeros(values.shape[1], values.dtype)
     for row in values:
@@ -74,7 +74,7 @@ def _feature_norms(values: Array) -> Array:
     return norms
 
 
-@njit(cache=True, fastmath=FAST)
+@compiled(fastmath=FAST)
 def _sweep_fusion(free: Array, duals: Array, fusion: float, spread: Array, fused: Array) -> None:
     """A projected gradient step on each pair's dual; `spread` is what they add to each task."""
     real, tasks, pair = free.dtype.type, len(free), 0
@@ -97,7 +97,7 @@ def _sweep_fusion(free: Array, duals: Array, fusion: float, spread: Array, fused
             pair += 1
 
 
-@njit(cache=True, fastmath=FAST)
+@compiled(fastmath=FAST)
 def _shrink(values: Array, sparsity: float, grouped: bool) -> None:
     """The sparsity penalty's proximal step, in place."""
     limit, zero = values.dtype.type(sparsity), values.dtype.type(0)
@@ -112,7 +112,7 @@ def _shrink(values: Array, sparsity: float, grouped: bool) -> None:
             flat[j] -= min(max(flat[j], -limit), limit)
 
 
-@njit(cache=True, fastmath=FAST)
+@compiled(fastmath=FAST)
 def _merge(free: Array, rho: float, fused: Array, weights: Array) -> None:
     """The weights, made exactly equal across tasks whose fusion dual is not at its bound."""
     cluster = np.arange(len(free))
@@ -133,7 +133,7 @@ def _merge(free: Array, rho: float, fused: Array, weights: Array) -> None:
             weights[m, j] *= share
 
 
-@njit(cache=True, fastmath=FAST)
+@compiled(fastmath=FAST)
 def _penalty(weights: Array, fusion: float, sparsity: float, grouped: bool) -> float:
     sizes, total = _feature_norms(weights) if grouped else weights.reshape(-1), 0.0
     for j in range(len(sizes)):
@@ -144,7 +144,7 @@ def _penalty(weights: Array, fusion: float, sparsity: float, grouped: bool) -> f
     return total
 
 
-@njit(cache=True, fastmath=FAST)
+@compiled(fastmath=FAST)
 def _largest(values: Array) -> float:
     largest = values.dtype.type(0)
     for j in range(len(values)):
@@ -152,7 +152,7 @@ def _largest(values: Array) -> float:
     return largest
 
 
-@njit(cache=True, fastmath=FAST)
+@compiled(fastmath=FAST)
 def _feasible_share(
     rest: Array, duals: Array, fusion: float, sparsity: float, grouped: bool
 ) -> float:
@@ -184,7 +184,7 @@ def _feasible_share(
     return max(plain, handed)
 
 
-@njit(cache=True, fastmath=FAST)
+@compiled(fastmath=FAST)
 def _solve_one(
     rows: Array,
     targets: Array,

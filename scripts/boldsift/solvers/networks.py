@@ -9,10 +9,10 @@ Arrays are (subjects, predictors, targets).
 """
 
 import numpy as np
-from numba import njit
 from numpy.typing import ArrayLike
 
 from boldsift.arrays import Array
+from boldsift.solvers.compiled import compiled
 from boldsift.solvers.solution import Penalties, Solution, finite, penalty_pairs
 
 GAP = 9e-5  # relative; leaves room under 1e-4 for rounding
@@ -56,7 +56,7 @@ class LossStep:
         return np.ascontiguousarray((1 - out[:, *own]) / self.columns[:, *own])
 
 
-@njit(cache=True, fastmath=EXACT, error_model="numpy")
+@compiled(fastmath=EXACT, error_model="numpy")
 def _fuse(noisy: Array, jumps: Array, bound: Array, scratch: Array) -> np.int32:
     """One active-set step of total-variation denoising down each column of `noisy`.
 
@@ -103,7 +103,7 @@ def _fuse(noisy: Array, jumps: Array, bound: Array, scratch: Array) -> np.int32:
     return changes
 
 
-@njit(cache=True, fastmath=EXACT, error_model="numpy")
+@compiled(fastmath=EXACT, error_model="numpy")
 def _penalty_step(
     product: Array,
     columns: Array,

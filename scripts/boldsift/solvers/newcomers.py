@@ -1,9 +1,9 @@
 """A new person's sparse network, with a cohort's networks held fixed."""
 
 import numpy as np
-from numba import njit
 
 from boldsift.arrays import Array
+from boldsift.solvers.compiled import compiled
 from boldsift.solvers.networks import RELAXATION, LossStep
 
 TOLERANCE = 1e-6  # on the largest change of a weight
@@ -11,7 +11,7 @@ MAX_STEPS = 20_000
 RHO = 0.3
 
 
-@njit(cache=True, fastmath=True)
+@compiled(fastmath=True)
 def _shrink(value: float, others: float, group: float) -> float:
     """The w that minimises (w - value)^2 / 2 + group * sqrt(w^2 + others^2)."""
     size = abs(value)
@@ -25,7 +25,7 @@ def _shrink(value: float, others: float, group: float) -> float:
     return w if value > 0 else -w
 
 
-@njit(cache=True, fastmath=True)
+@compiled(fastmath=True)
 def _penalty_step(state: Array, others: Array, anchor: Array, group: Array, smooth: Array) -> Array:
     weights = np.zeros_like(state)
     for d in range(len(state)):

@@ -5,20 +5,20 @@ by itself.
 """
 
 import numpy as np
-from numba import njit
 
 from boldsift.arrays import Array
+from boldsift.solvers.compiled import compiled
 
 ROUNDS = 2
 
 
-@njit(cache=True)
+@compiled()
 def _scramble(value: np.uint64) -> np.uint64:
     value = (value ^ (value >> np.uint64(31))) * np.uint64(0x9E3779B97F4A7C15) + np.uint64(1)
     return (value ^ (value >> np.uint64(29))) * np.uint64(0xBF58476D1CE4E5B9)
 
 
-@njit(cache=True)
+@compiled()
 def subtree_labels(graphs: Array, first: Array) -> Array:
     """(graphs, labels) from boolean (graphs, nodes, nodes) and (graphs, nodes) whole numbers."""
     count, nodes = first.shape

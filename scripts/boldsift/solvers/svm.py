@@ -6,10 +6,10 @@ Nested leave-one-out needs hundreds of thousands of tiny SVMs, so many are fitte
 from collections.abc import Sequence
 
 import numpy as np
-from numba import njit
 
 from boldsift.arrays import Array
 from boldsift.solvers import svm_interior
+from boldsift.solvers.compiled import compiled
 from boldsift.solvers.solution import class_weights
 
 TOLERANCE = 1e-6  # on the most violating pair; LIBSVM's default is 1e-3
@@ -17,7 +17,7 @@ MAX_STEPS = 10_000_000
 STACK_VALUES = 1 << 17  # narrow problems are stacked up to what the cache holds
 
 
-@njit(cache=True, fastmath=True)
+@compiled(fastmath=True)
 def _pairwise_ascent(kernel: Array, y: Array, low: Array, high: Array) -> Array:
     """Sequential minimal optimisation on signed coefficients c; `slack` is y - Kc."""
     size, c, slack = len(y), np.zeros(len(y)), y.copy()

@@ -3,7 +3,7 @@
 import itertools
 import math
 
-from boldsift.errors import StudyError, listing, nearest
+from boldsift.errors import Problems, StudyError, listing, nearest
 from boldsift.storage import Record
 from boldsift.study import covariates
 from boldsift.study.bands import default_bands
@@ -54,20 +54,28 @@ class Analysis:
         folders = [(pair, "_vs_".join(map(slug, pair))) for pair in config["contrasts"]]
         require_distinct((" against ".join(pair), folder) for pair, folder in folders)
         self.contrasts: dict[str, list[str]] = {folder: pair for pair, folder in folders}
-        self.people = {folder: self._people(pair) for pair, folder in folders}
         self.bandpass, self.filter_folder = self._filter()
-        self.covariates = covariates.known_roles(self.cohort)
-        self.methods = config["methods"] = self._methods()
+        self.people: dict[str, list[tuple[Person, bool]]] = {}
+        self.covariates, self.methods, problems = [], [], Problems()
+        for pair, folder in folders:
+            with problems.about():
+                self.people[folder] = self._people(pair)
+        with problems.about():
+            self.scores = [(column, self.cohort.numbers(column)) for column in config["scores"]]
+        with problems.about():
+            self.covariates = covariates.known_roles(self.cohort)
+        with problems.about():
+            self.methods = config["methods"] = self._methods()
+        self.grids = {}
+        for method in self.methods:
+            with problems.about():
+                self.grids[method] = method_grid(method, config["settings"].get(method, {}))
+        problems.raise_any()
         self.cv = config["cv"] = self._cv()
         self.adjusted_for = self._adjusted_for()
         self.audited = self._audited()
-        self.scores = [(column, self.cohort.numbers(column)) for column in config["scores"]]
         age = self.cohort.config["columns"].get("age")
         self.ages = self.cohort.numbers(age) if age and self.paper else {}
-        self.grids = {
-            method: method_grid(method, config["settings"].get(method, {}))
-            for method in self.methods
-        }
         swept, papers = (self.paper.sweeps, self.paper.methods) if self.paper else ({}, [])
         self.sweeps = {
             method: [(name, swept[model].get(name, values)) for name, values in grid]

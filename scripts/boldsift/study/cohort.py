@@ -4,12 +4,12 @@ import zlib
 from collections import Counter
 from pathlib import Path
 
-from boldsift.errors import StudyError, about, listing, nearest
+from boldsift.errors import Problems, StudyError, listing, nearest
 from boldsift.storage import Record
-from boldsift.study import simulated
+from boldsift.study import abide, simulated
 from boldsift.study.bands import resolve_bands
-from boldsift.study.config import source_of
-from boldsift.study.ids import Ids, subject_folder
+from boldsift.study.config import SOURCES
+from boldsift.study.ids import Ids, near_misses, subject_folder
 from boldsift.study.participants import Person, read_people
 from boldsift.study.sources import find_runs, recorded_tr
 from boldsift.study.tabular import canonical, read_table
@@ -22,7 +22,11 @@ BUCKETS = 8
 class Cohort:
     def __init__(self, config: Record, needs_groups: bool = True) -> None:
         self.config = config
-        self.source = source_of(config)
+        self.source = next(source for source in SOURCES if source in config)
+        self.problems = Problems()  # of single people, who are left out until they are mended
+        self.notes: list[str] = []
+        if "abide" in config:
+            abide.fetch(config)
         if self.source == "simulate":
             config["columns"] = simulated.columns(config["simulate"]) | config["columns"]
             self.table = simulated.participants_table(config["simulate"])
@@ -35,10 +39,12 @@ class Cohort:
         self._find_runs()
         self.members = [person for person in self.people if not person.reason]
         self.falff: Record = {}
-        self.notes: list[str] = []
-        if self.source != "tables":
-            longest_tr = max(run["tr"] for person in self.members for run in person.runs)
-            self.falff, self.notes = resolve_bands(config["falff"], longest_tr)
+        if not self.members:
+            self.problems.raise_any()
+        trs = [run["tr"] for person in self.members for run in person.runs]
+        if self.has_scans or all(trs):
+            self.falff, notes = resolve_bands(config["falff"], max(trs) or 1)
+            self.notes += notes
         motion = config["columns"].get("motion")
         self.mean_fd = self.numbers(motion) if motion else {}
         self.units = self._units()
@@ -79,34 +85,50 @@ class Cohort:
             complete = wanted.intersection(*(view["rows"] for view in self.views))
             runs = {id_: [{}] for id_ in complete}
         else:
-            runs, strays = find_runs(self.config, self.source, listed, wanted)
+            runs, strays = find_runs(self.config, self.source, listed, wanted, self.problems)
         if not any(runs.values()):
+            self.problems.raise_any()
             raise StudyError(
                 f"no file belongs to a participant. The table has ids such as "
                 f"{listing(sorted(wanted), 3) or 'none'}; the files have "
                 f"{listing(strays, 3) or 'those of other rows'}. Check columns.id and 'where'."
             )
         for person in self.people:
-            with about(f"subject {person.id}"):
+            with self.problems.about(f"subject {person.id}"):
+                if runs.get(person.id) and person.conflict:
+                    raise StudyError(person.conflict)
                 person.runs = [
                     {"files": files, "tr": self._tr(person, files["data"]) if files else None}
                     for files in runs.get(person.id, [])
                 ]
-            if person.runs and person.conflict:
-                raise StudyError(person.conflict)
-            if not person.runs and not person.reason:
-                lacking = [view["name"] for view in self.views if person.id not in view["rows"]]
-                person.reason = f"no row in {listing(lacking)}" if lacking else "no file"
-                person.reason += "; several rows have this id" * bool(person.conflict)
+        self._account_for([p for p in self.people if not p.runs and not p.reason], strays)
+
+    def _account_for(self, lacking: list[Person], strays: dict[str, str]) -> None:
+        """Say who has no data, and whose data is in no row."""
+        near = near_misses([person.id for person in lacking], list(strays))
+        for person in lacking:
+            views = [view["name"] for view in self.views if person.id not in view["rows"]]
+            person.reason = f"no row in {listing(views)}" if views else "no file"
+            person.reason += "; several rows have this id" * bool(person.conflict)
+            person.reason += f"; the nearest is {near[person.id]}" if person.id in near else ""
         self.people += [
             Person(id_, reason=f"not in the participants table: {Path(path).name}")
             for id_, path in strays.items()
         ]
+        if lacking and not self.problems.lines:
+            ids = listing((person.id for person in lacking), 3)
+            self.notes.append(f"No data was found for {ids}.")
+        if strays:
+            self.notes.append(f"The participants table has no row for {listing(strays, 3)}.")
+        if near:
+            pairs = listing((f"{id_} and {stray}" for id_, stray in near.items()), 3)
+            self.notes.append(f"These are spelled nearly alike, and were not matched: {pairs}.")
 
     def _tr(self, person: Person, path: str) -> float:
         tr = simulated.TR if self.source == "simulate" else self.config.get("tr")
         if not isinstance(tr, dict):
-            return float(tr or recorded_tr(path))
+            needed = self.has_scans or bool(self.config["denoise"]["bandpass"])
+            return float(tr or recorded_tr(path, needed))
         if "site" not in self.config["columns"]:
             raise StudyError("a 'tr' per site needs columns.site.")
         by_site = {canonical(site): seconds for site, seconds in tr.items()}

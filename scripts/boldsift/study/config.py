@@ -12,8 +12,10 @@ import yaml
 
 from boldsift.errors import Problems, StudyError, about, listing, nearest
 from boldsift.storage import Record
+from boldsift.study import abide
 
-SOURCES = ("fmriprep", "bold", "timeseries", "tables", "simulate")
+SOURCES = ("fmriprep", "bold", "timeseries", "tables", "simulate", "abide")
+MAX_VALUES, MAX_DEPTH = 200_000, 12
 # The config's names for BIDS entities, and their spelling in file names.
 ENTITIES = {
     "space": "space",
@@ -95,7 +97,24 @@ def _explain(error: jsonschema.ValidationError, path: Iterable[str]) -> str:
     return f"{place}: {error.message}."
 
 
+def _require_modest(value: Any) -> None:
+    """YAML's aliases let a few lines stand for billions of values."""
+    level, count = [value], 0
+    for _ in range(MAX_DEPTH):
+        parts = [
+            own.values() if isinstance(own, Mapping) else own
+            for own in level
+            if isinstance(own, Mapping | list)
+        ]
+        if (count := count + sum(map(len, parts))) > MAX_VALUES:
+            break
+        if not (level := [item for part in parts for item in part]):
+            return
+    raise StudyError(f"it is over the limit of {MAX_VALUES:,} values or {MAX_DEPTH} levels.")
+
+
 def checked(value: Any, rules: Record, path: Iterable[str] = ()) -> Any:
+    _require_modest(value)
     value = _as_meant(value, rules)
     errors = jsonschema.Draft202012Validator(rules).iter_errors(value)
     if problems := sorted({_explain(error, path) for error in errors}):
@@ -117,6 +136,12 @@ def _fill(value: Any, rules: Record, kind: str | None = None) -> None:
 
 def _resolve_cohort(cohort: Record) -> None:
     source = source_of(cohort)
+    if source == "abide":
+        if "participants" in cohort:
+            raise StudyError("'abide' brings its own participants. Remove 'participants'.")
+        _fill(cohort["abide"], cohort_schema()["properties"]["abide"])
+        abide.expand(cohort)
+        source = "timeseries"
     for key, owner in ONLY_BESIDE.items():
         if key in cohort and source != owner:
             raise StudyError(f"'{key}' belongs beside '{owner}', not '{source}'.")

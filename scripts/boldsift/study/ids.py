@@ -1,11 +1,14 @@
 """Match ids however they are spelled, and make names safe as file names."""
 
+import difflib
 import re
 from collections import Counter
 from collections.abc import Iterable
 
 from boldsift.errors import StudyError
 from boldsift.study.tabular import canonical
+
+MOST_COMPARISONS = 20_000
 
 
 def _bare(text: str) -> str:
@@ -27,6 +30,27 @@ class Ids:
     def match(self, spelling: str) -> str | None:
         bare = _bare(spelling)
         return self._exact.get(bare) or self._loose.get(canonical(bare))
+
+
+def near_misses(lacking: list[str], strays: list[str]) -> dict[str, str]:
+    """For ids that have no file: the unclaimed file's id that is spelled most like each."""
+
+    def plain(id_: str) -> str:
+        return re.sub(r"[\W_]|(?<!\d)0+(?=\d)", "", _bare(id_).casefold())
+
+    spelled = {plain(id_): id_ for id_ in strays}
+    few = len(lacking) * len(strays) <= MOST_COMPARISONS
+    found = {}
+    for id_ in lacking:
+        own = plain(id_)
+        close = (
+            [own]
+            if own in spelled
+            else difflib.get_close_matches(own, spelled if few else [], 1, 0.75)
+        )
+        if close:
+            found[id_] = spelled[close[0]]
+    return found
 
 
 def slug(name: str) -> str:

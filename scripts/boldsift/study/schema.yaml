@@ -85,6 +85,18 @@ properties:
             seed: {type: integer, minimum: 0, default: 0}
             sites: {type: integer, minimum: 1, maximum: 5, default: 1}
             site_bias: {type: number, minimum: 0, maximum: 1, default: 0}
+        abide:
+          type: object
+          additionalProperties: false
+          required: [sites]
+          properties:
+            sites: {type: array, items: {type: string}, minItems: 1, uniqueItems: true}
+            regions: {enum: [aal, cc200, cc400, dosenbach160, ez, ho, tt], default: aal}
+            pipeline: {enum: [cpac, ccs, dparsf, niak], default: cpac}
+            filtered: {type: boolean, default: false}
+            global_signal: {type: boolean, default: false}
+            quality_checked: {type: boolean, default: true}
+            folder: {type: string}
         tr:
           type: [number, object]
           exclusiveMinimum: 0

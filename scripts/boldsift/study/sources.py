@@ -3,8 +3,9 @@
 import json
 import re
 from pathlib import Path
+from typing import Any
 
-from boldsift.errors import StudyError, about, listing
+from boldsift.errors import Problems, StudyError, listing
 from boldsift.storage import Record
 from boldsift.study.config import ENTITIES
 from boldsift.study.ids import Ids
@@ -15,6 +16,7 @@ Runs = dict[str, list[Record]]
 Strays = dict[str, str]
 SPATIAL_ENTITIES = ("space", "cohort", "res", "desc")
 SECONDS_PER_UNIT = {"msec": 1e-3, "usec": 1e-6}
+LONGEST_TR = 30
 
 
 def entities(path: str) -> dict[str, str]:
@@ -74,7 +76,9 @@ def _fmriprep_run(bold: str) -> Record:
     return run
 
 
-def _fmriprep_runs(cohort: Record, ids: Ids, wanted: set[str]) -> tuple[Runs, Strays]:
+def _fmriprep_runs(
+    cohort: Record, ids: Ids, wanted: set[str], problems: Problems
+) -> tuple[Runs, Strays]:
     root = Path(cohort["fmriprep"])
     scans = sorted(
         path
@@ -95,8 +99,11 @@ def _fmriprep_runs(cohort: Record, ids: Ids, wanted: set[str]) -> tuple[Runs, St
             strays[subject] = str(path)
         elif id_ in wanted:
             files.setdefault(id_, []).append(str(path))
-    chosen = _choose(files, cohort) if files else {}
-    return {id_: list(map(_fmriprep_run, paths)) for id_, paths in chosen.items()}, strays
+    runs = {}
+    for id_, paths in (_choose(files, cohort) if files else {}).items():
+        with problems.about(f"subject {id_}"):
+            runs[id_] = list(map(_fmriprep_run, paths))
+    return runs, strays
 
 
 def _pair(runs: list[Record], role: str, paths: list[str], pattern: str) -> None:
@@ -114,7 +121,9 @@ def _pair(runs: list[Record], role: str, paths: list[str], pattern: str) -> None
         run[role] = path
 
 
-def _pattern_runs(cohort: Record, source: str, ids: Ids, wanted: set[str]) -> tuple[Runs, Strays]:
+def _pattern_runs(
+    cohort: Record, source: str, ids: Ids, wanted: set[str], problems: Problems
+) -> tuple[Runs, Strays]:
     files, strays = find_files(cohort[source], ids)
     runs = {id_: [{"data": path} for path in files[id_]] for id_ in sorted(wanted & files.keys())}
     for role in ("mask", "confounds"):
@@ -126,47 +135,58 @@ def _pattern_runs(cohort: Record, source: str, ids: Ids, wanted: set[str]) -> tu
             found = {id_: [pattern] for id_ in runs}
         else:
             raise StudyError(f"the mask {pattern} does not exist.")
-        for id_, own in runs.items():
-            with about(f"subject {id_}"):
-                _pair(own, role, found.get(id_, []), pattern)
+        for id_ in list(runs):
+            with problems.about(f"subject {id_}"):
+                _pair(own := runs.pop(id_), role, found.get(id_, []), pattern)
+                runs[id_] = own
     return runs, strays
 
 
-def find_runs(cohort: Record, source: str, ids: Ids, wanted: set[str]) -> tuple[Runs, Strays]:
+def find_runs(
+    cohort: Record, source: str, ids: Ids, wanted: set[str], problems: Problems
+) -> tuple[Runs, Strays]:
     """The runs of the wanted people, and the files of people whom the table does not list."""
     if source == "fmriprep":
-        runs, strays = _fmriprep_runs(cohort, ids, wanted)
+        runs, strays = _fmriprep_runs(cohort, ids, wanted, problems)
     else:
-        runs, strays = _pattern_runs(cohort, source, ids, wanted)
+        runs, strays = _pattern_runs(cohort, source, ids, wanted, problems)
     for id_, own in runs.items():
         if len(visits := {entities(run["data"]).get("ses", "") for run in own}) > 1:
             fix = "Set 'session'" if source == "fmriprep" else "Name one in the pattern"
-            raise StudyError(
+            problems.lines.append(
                 f"subject {id_} has several visits ({listing(sorted(visits))}). {fix}."
             )
+        for run in own if "compcor" in cohort["denoise"]["confounds"] else []:
+            if (sidecar := Path(run["confounds"]).with_suffix(".json")).exists():
+                run["components"] = str(sidecar)
     return runs, strays
 
 
-def recorded_tr(path: str) -> float:
-    """The repetition time in a file's sidecar, or else in its header."""
-    sidecar = Path(path.removesuffix(".gz")).with_suffix(".json")
-    tr = None
+def header_tr(header: Any) -> float:
+    return round(
+        float(header["pixdim"][4]) * SECONDS_PER_UNIT.get(header.get_xyzt_units()[1], 1), 6
+    )
+
+
+def recorded_tr(path: str, needed: bool = True) -> float:
+    """The repetition time in a file's sidecar, or else in its header.
+
+    It is 0 if it is not needed, or if the scan is damaged: that is its own job's to report, so
+    that everyone else is read.
+    """
+    sidecar, tr = Path(path.removesuffix(".gz")).with_suffix(".json"), 0.0
     if sidecar.exists():
         try:
             tr = float(json.loads(read_text(sidecar)).get("RepetitionTime", 0))
-        except (ValueError, TypeError, AttributeError):
+        except (ValueError, TypeError, AttributeError, RecursionError):
             raise StudyError(f"{sidecar} is not a valid sidecar. Repair it, or set 'tr'.") from None
     if not tr and path.endswith((".nii", ".nii.gz")):
         import nibabel
 
         try:
-            header = nibabel.load(path).header
-            tr = float(header["pixdim"][4]) * SECONDS_PER_UNIT.get(header.get_xyzt_units()[1], 1)
-        except Exception as error:  # nibabel and gzip raise many kinds for a damaged file
-            raise StudyError(
-                f"cannot read the header of {path} ({error}). Replace the file, or list the "
-                "subject in exclude.ids."
-            ) from None
-    if not tr or not 0 < tr <= 30:
+            tr = header_tr(nibabel.load(path).header)
+        except Exception:  # nibabel and gzip raise many kinds for a damaged file
+            return 0
+    if (tr or needed) and not 0 < tr <= LONGEST_TR:
         raise StudyError(f"{path} records no usable repetition time. Set 'tr', in seconds.")
     return round(tr, 6)

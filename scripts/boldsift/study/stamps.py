@@ -9,6 +9,7 @@ that has no matching receipt, which makes it newer than the job's outputs. Nothi
 import hashlib
 import json
 import os
+import resource
 import sys
 import time
 import traceback
@@ -17,8 +18,10 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from boldsift.errors import StudyError
+from boldsift.errors import StudyError, full_disk_explained
 from boldsift.storage import Record, read_json
+
+MAC = sys.platform == "darwin"  # where memory is counted in bytes
 
 
 def _receipt(stamp: Path) -> Path:
@@ -51,12 +54,18 @@ def job(snakemake: Any) -> Iterator[Record]:
     _receipt(stamp).unlink(missing_ok=True)
     started = time.perf_counter()
     try:
-        yield content["settings"]
+        with full_disk_explained():
+            yield content["settings"]
+            peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> (20 if MAC else 10)
+            log.write_text(
+                f"Finished in {time.perf_counter() - started:.2f} s. With its start, the job "
+                f"used {time.process_time():.2f} s of CPU and {peak} MB.\n"
+            )
+            _receipt(stamp).write_text(content["digest"])
     except StudyError as error:
-        log.write_text(f"Error: {error}\n", encoding="utf-8")
-        sys.exit(f"\nError: {error}\n")
+        with suppress(OSError):
+            log.write_text(f"Error: {error}\n", encoding="utf-8")
+        sys.exit(f"\nError: {error.brief()}\n")
     except Exception:
         log.write_text(traceback.format_exc(), encoding="utf-8")
         raise
-    log.write_text(f"Finished in {time.perf_counter() - started:.2f} s.\n")
-    _receipt(stamp).write_text(content["digest"])

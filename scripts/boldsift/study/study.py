@@ -34,6 +34,7 @@ class Study:
         for name, cohort in self.config["cohorts"].items():
             with self.problems.about(f"cohort {name}"):
                 self.cohorts[name] = Cohort(cohort, name in analysed - scored)
+                self.cohorts[name].problems.raise_any()
         for name, analysis in self.config["analyses"].items():
             with self.problems.about(f"analysis {name}"):
                 if own := self._cohort(analysis["cohort"]):

@@ -6,6 +6,7 @@ import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ MAX_TABLE_BYTES = 256 << 20
 MAX_TITLE_ROWS = 20
 MISSING = {"", "n/a", "na", "nan", "#n/a", "null", "-9999", "-9999.0"}
 SEPARATORS = "\t;,|"
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 
 
 def read_text(path: str | Path) -> str:
@@ -46,8 +48,15 @@ class Table:
     rows: list[list[str]]
     lines: list[int]  # each row's line in the file
 
+    @cached_property
+    def _places(self) -> dict[str, list[int]]:
+        places: dict[str, list[int]] = {}
+        for at, title in enumerate(self.header):
+            places.setdefault(canonical(title), []).append(at)
+        return places
+
     def has(self, name: str) -> bool:
-        return canonical(name) in map(canonical, self.header)
+        return canonical(name) in self._places
 
     def only(self, rows: Iterable[int]) -> "Table":
         kept = list(rows)
@@ -57,9 +66,8 @@ class Table:
 
     def column(self, name: str) -> list[str]:
         """Cells as text, with missing ones empty."""
-        places = [at for at, title in enumerate(self.header) if title == name] or [
-            at for at, title in enumerate(self.header) if canonical(title) == canonical(name)
-        ]
+        alike = self._places.get(canonical(name), [])
+        places = [at for at in alike if self.header[at] == name] or alike
         if not places:
             raise StudyError(f"{self.path} has no column '{name}'. {nearest(name, self.header)}")
         if len(places) > 1:
@@ -107,7 +115,12 @@ def _find_header(text: str, key: str | None) -> tuple[str, int, list[str]]:
 
 def read_table(path: str | Path, key: str | None = None) -> Table:
     """A table whose header is known by holding the column `key`."""
-    text = read_text(path)
+    if str(path).casefold().endswith(WORKBOOKS):
+        from boldsift.study.workbooks import sheet_text
+
+        text = sheet_text(path, key)
+    else:
+        text = read_text(path)
     if not text.strip():
         raise StudyError(f"{path} is empty.")
     rows, lines = [], []

@@ -101,7 +101,10 @@ def tasks(own: Cohort) -> Record:
 def build_features(study: Study, cohort: str, band: str, kind: str) -> Record:
     own = study.cohorts[cohort]
     analyses = [analysis for analysis in study.analyses.values() if analysis.cohort is own]
-    settings = {"cohort": cohort, "implementation": builder(kind.partition("_")[0], own.reader)}
+    settings: Record = {
+        "cohort": cohort,
+        "implementation": builder(kind.partition("_")[0], own.reader),
+    }
     if kind.startswith("covariates"):
         lists = (each for one in analyses for each in (one.covariates, one.adjusted_for))
         named = {covariates.file_name(each): each for each in lists}

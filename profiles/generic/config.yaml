@@ -1,0 +1,21 @@
+# PBS, SGE or LSF: keep the submit and cancel lines of yours. docs/clusters.md has more.
+executor: cluster-generic
+jobs: 100
+
+# PBS
+cluster-generic-submit-cmd: "qsub -V -j oe -o .snakemake/log -l select=1:ncpus={threads}:mem={resources.mem_mb}mb -l walltime=$(({resources.runtime} * 60))"
+cluster-generic-cancel-cmd: qdel
+# SGE
+# cluster-generic-submit-cmd: "qsub -terse -V -cwd -j y -o .snakemake/log -pe smp {threads} -l h_vmem=$(({resources.mem_mb} / {threads}))M -l h_rt=$(({resources.runtime} * 60))"
+# cluster-generic-cancel-cmd: qdel
+# LSF
+# cluster-generic-submit-cmd: "bsub -o .snakemake/log/%J.log -n {threads} -R 'span[hosts=1]' -M {resources.mem_mb}MB -W {resources.runtime}"
+
+retries: 2 # each doubles a job's memory and time
+latency-wait: 60
+
+# Small jobs share one submission: 20 subjects, or 5 methods' last steps.
+groups: [simulate=read, extract=read, read_series=read, select_features=fit, train=fit, gather=fit, metrics=draw, draw_tables=draw, draw_figures=draw]
+group-components: [read=20, fit=5, draw=4]
+cores: 4 # the most that one submission asks for
+local-cores: 1

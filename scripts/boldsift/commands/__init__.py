@@ -1,0 +1,1 @@
+"""What `boldsift init` and `boldsift check` do."""

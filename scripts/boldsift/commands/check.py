@@ -1,0 +1,121 @@
+"""`boldsift check`: the workflow's own checks on everything at once. It writes no result."""
+
+from collections import Counter
+from copy import copy
+from pathlib import Path
+
+import numpy as np
+import yaml
+
+from boldsift.errors import StudyError, about, listing
+from boldsift.evaluation.external import screen_for_model
+from boldsift.evaluation.folds import make_folds
+from boldsift.signals import band_features
+from boldsift.signals.atlas import load_atlas
+from boldsift.signals.denoise import bandpass
+from boldsift.signals.runs import Run, require_mni
+from boldsift.signals.scans import inspect_subject
+from boldsift.signals.screening import Screened, screen, tr_disagreements
+from boldsift.signals.series import read_people
+from boldsift.signals.tables import read_tables
+from boldsift.storage import Record
+from boldsift.study.methods import METHODS
+from boldsift.study.settings import fitting, reading
+from boldsift.study.study import UNFILTERED, Study
+from boldsift.study.tabular import read_text
+
+
+def read_config(path: str | Path) -> Record:
+    try:
+        return yaml.safe_load(read_text(path))
+    except (yaml.YAMLError, RecursionError) as error:
+        raise StudyError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
+
+
+def _runs(study: Study, name: str) -> list[Run]:
+    cohort = study.cohorts[name]
+    if cohort.source == "tables":
+        return read_tables(reading.read_tables(study, name, "tables"))
+    if cohort.source == "timeseries":
+        buckets = (read_people(reading.read_series(study, name, unit)) for unit in cohort.units)
+        return [run for bucket in buckets for run in bucket]
+    atlas = load_atlas(cohort.config["atlas"])
+    subjects = (inspect_subject(reading.extract(study, name, unit), atlas) for unit in cohort.units)
+    return [run for subject in subjects for run in subject]
+
+
+def _cohort(study: Study, name: str) -> Screened | None:
+    """Who is left. A simulated cohort has no files to look at yet."""
+    cohort, settings = study.cohorts[name], reading.cohort(study, name)
+    if cohort.source == "simulate":
+        return Screened([], [], {person.id: {"included": True} for person in cohort.members})
+    runs = _runs(study, name)
+    study.problems.lines += [f"cohort {name}: {run.error}" for run in runs if run.error]
+    if not (sound := [run for run in runs if not run.error]):
+        return None
+    for wanted, own in study.predictions.items():
+        if own.cohort is cohort and not own.own:
+            with study.problems.about(f"predictions {wanted}"):
+                screen_for_model(list(map(copy, sound)), fitting.predict(study, wanted), own.model)
+    return screen(sound, settings["limits"], settings["mean_fd"])
+
+
+def _describe(study: Study, name: str, kept: Screened) -> list[str]:
+    people = study.cohorts[name].people
+    used = [person for person in people if kept.people.get(person.id, {}).get("included")]
+    groups = sorted(Counter(person.group or "without a group" for person in used).items())
+    lines = [f"Cohort {name}: {len(used)} people ({', '.join(f'{n} {g}' for g, n in groups)})."]
+    reasons: dict[str, list[str]] = {}
+    for person in people:
+        if reason := kept.people.get(person.id, {}).get("reason", person.reason):
+            reasons.setdefault(reason, []).append(person.id)
+    lines += [f"  Left out, {reason}: {listing(ids)}" for reason, ids in reasons.items()]
+    return lines + [f"  {note}" for note in tr_disagreements(kept.people)]
+
+
+def _require_features(study: Study, name: str, runs: list[Run]) -> None:
+    analysis = study.analyses[name]
+    kinds = {METHODS[method].features for method in analysis.methods} - {"covariates"}
+    require_mni(runs)
+    if "falff" in kinds:
+        band_features.require_unfiltered(runs)
+    if analysis.bandpass and kinds - set(UNFILTERED) and analysis.cohort.source != "tables":
+        for (length, tr), id_ in {(run.quality["volumes"], run.tr): run.id for run in runs}.items():
+            with about(f"subject {id_}"):
+                bandpass(np.zeros((length, 1)), tr, *analysis.bandpass)
+
+
+def _work(study: Study, name: str, contrast: str, kept: Screened) -> str:
+    analysis = study.analyses[name]
+    included = [id_ for id_, person in kept.people.items() if person["included"]]
+    folds = make_folds(included, fitting.folds(study, name, contrast))
+    sets = sum(analysis.training_sets(contrast, method) for method in analysis.methods)
+    sets *= 1 + analysis.config["permutations"]
+    sides = zip((folds.positive.sum(), (~folds.positive).sum()), folds.groups)
+    return (
+        f"Analysis {name}: {' against '.join(f'{size} {group}' for size, group in sides)}; "
+        f"{len(folds)} folds; {sets:,} training sets for {listing(analysis.methods, 4)}."
+    )
+
+
+def check(config: Record) -> tuple[list[str], list[str]]:
+    """What the study would do, and its problems."""
+    study, lines = Study(config), []
+    screened = {}
+    for name in study.cohorts:
+        with study.problems.about(f"cohort {name}"):
+            if kept := _cohort(study, name):
+                screened[name] = kept
+                lines += _describe(study, name, kept)
+    for name, analysis in study.analyses.items():
+        if kept := screened.get(analysis.config["cohort"]):
+            with study.problems.about(f"analysis {name}"):
+                _require_features(study, name, kept.runs)
+            for contrast in analysis.contrasts:
+                with study.problems.about(f"analysis {name}"):
+                    lines.append(_work(study, name, contrast, kept))
+    lines += [
+        f"Predictions {name}: {own.model['method']} on cohort {own.cohort_name}."
+        for name, own in study.predictions.items()
+    ]
+    return lines + study.notes(), study.problems.lines

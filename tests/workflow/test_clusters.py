@@ -1,0 +1,149 @@
+"""The profiles, use as a module, and installs that many jobs share."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+import yaml
+
+from boldsift.solvers import compiled, svm
+from boldsift.study import resources
+from builders import ROOT, jobs, plan_for, series_study, snakemake
+
+SNAKEMAKE = [sys.executable, "-m", "snakemake"]
+WORKFLOW = [*SNAKEMAKE, "--snakefile", ROOT / "Snakefile"]
+PREDICTIONS = "analyses/a/patient_vs_control/predictions.tsv"
+as_root = pytest.mark.skipif(os.geteuid() != 0, reason="needs root")
+
+
+@pytest.fixture(scope="module")
+def local(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("clusters")
+    config = series_study(folder, methods=["edges-n2en", "edges-svm"], audit=False)
+    snakemake(folder, config, "evaluate", "--profile", ROOT / "profiles/local")
+    return folder, config, (folder / "out" / PREDICTIONS).read_text()
+
+
+@as_root
+@pytest.mark.skipif(not shutil.which("slurmctld"), reason="needs Slurm")
+def test_a_real_slurm_gives_the_local_predictions(local):
+    folder, config, expected = local
+    command = ["timeout", "-k", "10", "500", "bash", Path(__file__).with_name("with_slurm.sh")]
+    quick = [
+        "--slurm-init-seconds-before-status-checks",
+        "1",
+        "--seconds-between-status-checks",
+        "1",
+    ]
+    profile = ["--profile", ROOT / "profiles/slurm", "--cores", "4", *quick]
+    snakemake(
+        folder, config | {"output": "slurm"}, "evaluate", *profile, command=command + WORKFLOW
+    )
+    assert (folder / "slurm" / PREDICTIONS).read_text() == expected
+    submitted = (folder / "slurm-jobs.txt").read_text().splitlines()
+    assert all(
+        "JobState=COMPLETED" in job and "TimeLimit=UNLIMITED" not in job for job in submitted
+    )
+    assert 3 < len(submitted) < len(list(folder.glob("slurm/logs/**/*.log"))) / 2
+
+
+def test_the_generic_profile_submits_with_memory_and_time(local, tmp_path, monkeypatch):
+    folder, config, expected = local
+    (tmp_path / "qsub").write_text(
+        '#!/bin/bash\necho "$@" >> asked.txt\nbash "${@: -1}" >&2\necho $$\n'
+    )
+    (tmp_path / "qsub").chmod(0o755)
+    monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
+    profile = ["--profile", ROOT / "profiles/generic", "--seconds-between-status-checks", "1"]
+    snakemake(folder, config | {"output": "pbs"}, "evaluate", *profile)
+    assert (folder / "pbs" / PREDICTIONS).read_text() == expected
+    asked = (folder / "asked.txt").read_text().splitlines()
+    assert all(re.search(r"ncpus=[1-4]:mem=\d{3,4}mb -l walltime=\d{3,5} ", line) for line in asked)
+    assert len(asked) < len(list(folder.glob("pbs/logs/**/*.log"))) / 2
+
+
+def test_it_runs_as_a_module_of_another_workflow(local):
+    folder, config, expected = local
+    (usage,) = re.findall(
+        r"```snakemake\n(.*?)```", (ROOT / "docs/clusters.md").read_text(), re.DOTALL
+    )
+    (folder / "Snakefile").write_text(usage.replace("path/to/boldsift", str(ROOT)))
+    config = config | {"output": "module"}
+    snakemake(folder, config, "boldsift_evaluate", command=SNAKEMAKE)
+    assert (folder / "module" / PREDICTIONS).read_text() == expected
+    assert not jobs(snakemake(folder, config, "boldsift_evaluate", "-n", command=SNAKEMAKE))
+
+
+def test_no_job_uses_more_than_its_one_thread(tmp_path, monkeypatch):
+    monkeypatch.delenv("OMP_NUM_THREADS")
+    probe = "import atexit, os, sys\n"
+    probe += (
+        "threads = lambda: print('threads', len(os.listdir('/proc/self/task')), file=sys.stderr)\n"
+    )
+    probe += "atexit.register(threads) if '.snakemake/scripts' in sys.orig_argv[-1] else 0\n"
+    (tmp_path / "sitecustomize.py").write_text(probe)
+    config = series_study(tmp_path, 12, methods=["edges-n2en", "falff-lasso"])
+    printed = snakemake(tmp_path, config, command=["env", f"PYTHONPATH={tmp_path}", *WORKFLOW])
+    counts = re.findall(r"threads (\d+)", printed)
+    assert len(counts) > 15
+    assert set(counts) == {"1"}
+
+
+@as_root
+def test_a_read_only_install_runs(local, tmp_path):
+    folder, config, expected = local
+    copy = tmp_path / "workflow"
+    shutil.copytree(
+        ROOT / "scripts", copy / "scripts", ignore=shutil.ignore_patterns("__pycache__")
+    )
+    for name in ("rules", "profiles", "envs"):
+        shutil.copytree(ROOT / name, copy / name)
+    shutil.copy(ROOT / "Snakefile", copy)
+    locked = ["unshare", "--mount", "sh", "-c", 'mount --bind -o ro "$0" "$0" && exec "$@"', copy]
+    command = [*locked, "env", f"XDG_CACHE_HOME={tmp_path}", *SNAKEMAKE, "-s", copy / "Snakefile"]
+    snakemake(folder, config | {"output": "locked"}, "evaluate", command=command)
+    assert (folder / "locked" / PREDICTIONS).read_text() == expected
+    assert list(tmp_path.glob("numba/**/*.nbc"))
+
+
+def test_variants_compiled_at_the_same_moment_keep_their_own_files(tmp_path, monkeypatch):
+    assert isinstance(svm._pairwise_ascent._cache._cache_file, compiled._KeyedFiles)
+    first, second = (compiled._KeyedFiles(str(tmp_path), "f", (0, 0)) for _ in range(2))
+    for files, key in ((first, "one processor"), (second, "another")):
+        monkeypatch.setattr(files, "_load_index", dict)  # neither has seen the other's work
+        files.save(key, key.upper())
+    assert second.load("one processor") == "ONE PROCESSOR"
+    assert first.load("a third") is None
+
+
+def test_compiled_code_is_loaded_and_not_compiled_again():
+    svm.fit(np.eye(4), np.arange(4) < 2)
+    code = "import numpy as n; from boldsift.solvers import svm; svm.fit(n.eye(4), n.arange(4) < 2)"
+    code += "; assert svm._pairwise_ascent.stats.cache_hits"
+    subprocess.run([sys.executable, "-c", code], check=True, cwd=ROOT / "scripts")
+
+
+def test_requests_follow_the_data_and_grow_on_retry():
+    def asked(people, attempt):
+        config = yaml.safe_load((ROOT / "config.yaml").read_text())
+        config["cohorts"]["simulated"]["simulate"]["groups"] |= {
+            "patient": people,
+            "control": people,
+        }
+        job = {
+            "analysis": "baseline",
+            "contrast": "patient_vs_control",
+            "method": "tangent-logistic",
+        }
+        plan = plan_for(config)
+        return np.array(
+            [ask(plan, "train", job, attempt) for ask in (resources.megabytes, resources.minutes)]
+        )
+
+    assert (asked(900, 1) > 2 * asked(20, 1)).all()
+    assert (asked(20, 3) == 4 * asked(20, 1)).all()
