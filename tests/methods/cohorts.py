@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from boldsift.evaluation.nested import Loop, candidates
+from boldsift.evaluation.nested import candidates, make_loop
 from boldsift.methods.base import load
 from boldsift.methods.networks import cohort_networks
 from boldsift.signals.runs import Run
@@ -13,9 +13,20 @@ from boldsift.study.methods import METHODS, builder
 from boldsift.study.network_names import network_name
 from builders import region_series
 
+ADJUST = {"regress": ["age"], "harmonize": "site"}
+
+
+def covariates_of(series):
+    """An age that follows the data, and two sites."""
+    age = np.array([np.corrcoef(own[:, :2].T)[0, 1] for own in series])
+    sites = np.array(["a", "b"])[np.arange(len(series)) // 2 % 2]
+    return {"covariates": np.array(["age", "site"]), "covariate/0": age, "covariate/1": sites}
+
 
 def features_of(method, series, tr=2):
     kind, names = METHODS[method].features, [str(at) for at in range(series[0].shape[1])]
+    if kind == "covariates":
+        return covariates_of(series)
     if kind in ("falff", "tables"):
         # Each region's values stand in for a patch's voxels, so that the screen runs too.
         voxels = np.abs(series).reshape(len(series), 3, -1, len(names))
@@ -23,7 +34,9 @@ def features_of(method, series, tr=2):
         return {"values": voxels.mean(2)} | (screen if kind == "falff" else {})
     runs = [Run(str(at), "", tr, {}, regions=names, series=own) for at, own in enumerate(series)]
     build = load(builder(kind, "read_series"))
-    features = build(runs, {"bandpass": [0.01, 0.08]}, None) | {"regions": np.array(names)}
+    settings = {"bandpass": [0.01, 0.08], "reader": "read_series", "ceiling": 0.25, "atlas": None}
+    settings["bands"] = [{"name": "low", "low": 0.01, "high": 0.08}]
+    features = build(runs, settings, None) | {"regions": np.array(names)}
     if kind != "networks":
         return features
     networks = {}
@@ -38,7 +51,8 @@ def features_of(method, series, tr=2):
 def small_features(method, count, changed=None):
     """Even rows are patients. The person in row `changed` gets other data."""
     seeds = [1000 if row == changed else row for row in range(count)]
-    features = features_of(method, [region_series(seed, seed % 2 == 0) for seed in seeds])
+    series = [region_series(seed, seed % 2 == 0) for seed in seeds]
+    features = features_of(method, series) | covariates_of(series)
     if changed is not None and METHODS[method].features == "networks":
         # The joint fit is a cohort-wide step, so everyone else keeps their networks.
         for key, before in small_features(method, count).items():
@@ -47,6 +61,11 @@ def small_features(method, count, changed=None):
     return features
 
 
-def loop_for(method, features, folds, chosen=None):
-    entry, settings = METHODS[method], candidates(method_grid(method, chosen or {}))
-    return Loop(load(entry.implementation)(features), folds, settings, greedy=entry.greedy)
+def settings_for(method, chosen=None, adjust=None):
+    entry, grid = METHODS[method], method_grid(method, chosen or {})
+    search = {"grid": grid, "greedy": entry.greedy, "adjust": adjust}
+    return {"method": method, "implementation": entry.implementation} | search
+
+
+def loop_for(method, features, folds, chosen=None, adjust=None):
+    return make_loop(settings_for(method, chosen, adjust), features, folds)

@@ -8,41 +8,52 @@ import pytest
 from boldsift.evaluation.scoring import auc
 from boldsift.study.methods import METHODS
 from builders import folds_for, people, region_series
-from methods.cohorts import features_of, loop_for, small_features
+from methods.cohorts import ADJUST, features_of, loop_for, small_features
 
 COUNT = 24
 pytestmark = pytest.mark.parametrize("method", METHODS)
 
 
+@pytest.fixture(params=["plain", "adjusted"])
+def adjust(request, method):
+    if request.param == "adjusted" and not METHODS[method].adjustable:
+        pytest.skip("refused, as test_adjust.py shows")
+    return ADJUST if request.param == "adjusted" else None
+
+
 def first_fold(loop):
     """The votes on the first fold's people. Other folds tune beside it, as in a real run."""
-    tuning = [loop.tune()] if len(loop.settings) > 1 else []
+    tuning = [loop.tune()]
     alone = replace(loop, blocks=len(loop.folds))
     return alone.train(alone.select(tuning))["0"]["votes"]
 
 
-def test_flipping_held_out_labels_leaves_their_scores_unchanged(method):
-    folds, features = folds_for(people(COUNT), 3, 2), small_features(method, COUNT)
-    before = first_fold(loop_for(method, features, folds))
+def test_flipping_held_out_labels_leaves_their_scores_unchanged(method, adjust):
+    folds, features = folds_for(people(COUNT, sites=2), 3, 2), small_features(method, COUNT)
+    before = first_fold(loop_for(method, features, folds, adjust=adjust))
     for flipped, same in zip(folds.split(0), (False, True)):
         positive = folds.positive.copy()
         positive[flipped] ^= True
-        after = first_fold(loop_for(method, features, replace(folds, positive=positive)))
+        after = first_fold(
+            loop_for(method, features, replace(folds, positive=positive), adjust=adjust)
+        )
         assert np.array_equal(before, after) == same
 
 
-def test_one_held_out_persons_data_leaves_the_others_unchanged(method):
-    folds = folds_for(people(COUNT), 3, 2)
+def test_one_held_out_persons_data_leaves_the_others_unchanged(method, adjust):
+    folds = folds_for(people(COUNT, sites=2), 3, 2)
     changed = folds.split(0)[1][0]
-    before = first_fold(loop_for(method, small_features(method, COUNT), folds))
-    after = first_fold(loop_for(method, small_features(method, COUNT, changed), folds))
+    before = first_fold(loop_for(method, small_features(method, COUNT), folds, adjust=adjust))
+    after = first_fold(
+        loop_for(method, small_features(method, COUNT, changed), folds, adjust=adjust)
+    )
     np.testing.assert_allclose(after[:, 1:], before[:, 1:], atol=1e-9)
     assert not np.array_equal(after[:, 0], before[:, 0])
 
 
-def test_tuning_scores_the_very_model_that_training_fits(method):
-    folds = folds_for(people(COUNT), 3, 2)
-    loop = loop_for(method, small_features(method, COUNT), folds)
+def test_tuning_scores_the_very_model_that_training_fits(method, adjust):
+    folds = folds_for(people(COUNT, sites=2), 3, 2)
+    loop = loop_for(method, small_features(method, COUNT), folds, adjust=adjust)
     (rows, held_out), own = folds.split(0), loop.method
     positive = folds.positive[rows]
     together = own.trial(rows, positive, held_out, loop.settings)
@@ -63,7 +74,7 @@ def test_scores_point_towards_the_positive_class(method):
 
 
 def test_blocks_change_nothing(method):
-    loop = loop_for(method, small_features(method, COUNT), folds_for(people(COUNT), 3, 2))
+    loop = loop_for(method, small_features(method, COUNT), folds_for(people(COUNT, sites=2), 3, 2))
     whole = loop.run()
     parts = [replace(loop, block=block, blocks=4) for block in range(4)]
     tuning = [part.tune() for part in parts]

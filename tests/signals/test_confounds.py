@@ -1,9 +1,13 @@
+import shutil
+
 import numpy as np
 import pandas as pd
 import pytest
+from nilearn.interfaces.fmriprep import load_confounds_strategy
 
 from boldsift.errors import StudyError
 from boldsift.signals.confounds import Confounds
+from boldsift.signals.strategies import regressors_of
 from builders import DATA, needs_data
 
 
@@ -37,3 +41,27 @@ def test_spm_and_fsl_files_give_the_same_motion(tmp_path):
         Confounds.read(str(tmp_path / "a.par"), 41)
     with pytest.raises(StudyError, match="no confound 'csf'"):
         spm.columns(["csf"])
+
+
+@needs_data
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("strategy", ["simple", "scrubbing", "compcor"])
+def test_strategies_choose_nilearns_regressors_and_volumes(tmp_path, strategy):
+    shutil.copytree(DATA / "cnp_confounds", tmp_path, dirs_exist_ok=True)
+    cut = 0
+    for sidecar in tmp_path.glob("*/func/*_bold.json"):
+        (scan := sidecar.with_suffix(".nii.gz")).touch()
+        theirs, kept = load_confounds_strategy(str(scan), strategy)
+        confounds = Confounds.read(str(next(scan.parent.glob("*.tsv"))), len(theirs))
+        ours, scrubbed = regressors_of(confounds, [strategy])
+        steady = np.arange(len(theirs)) >= confounds.unsteady_volumes()
+        used = np.flatnonzero(steady & ~scrubbed)
+        assert used.tolist() == list(range(len(theirs)) if kept is None else kept)
+        assert ours.shape[1] - scrubbed.sum() == theirs.shape[1]
+        ours, theirs = ours[used, : theirs.shape[1]], theirs.to_numpy()[used]
+        if len(used) > 3:
+            varying = theirs.std(0) > 0
+            alike = np.corrcoef(theirs[:, varying].T, ours[:, ours.std(0) > 0].T)
+            assert alike[: varying.sum(), varying.sum() :].max(1).min() > 0.9999
+        cut += scrubbed.sum()
+    assert bool(cut) == (strategy == "scrubbing")

@@ -4,12 +4,13 @@ import pytest
 
 from boldsift.errors import StudyError
 from boldsift.signals.tables import read_tables
+from boldsift.study.settings import reading
 from builders import DATA, needs_data, plan_for
 
 
 def read(cohort):
     plan = plan_for({"cohorts": {"c": cohort}})
-    return plan.cohorts["c"], read_tables(plan.read_tables_settings("c", "tables"))
+    return plan.cohorts["c"], read_tables(reading.read_tables(plan, "c", "tables"))
 
 
 def test_views_are_matched_by_region_and_hold_no_label(here):

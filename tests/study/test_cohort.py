@@ -1,7 +1,12 @@
+import re
+import shutil
+
+import openpyxl
+import pandas as pd
 import pytest
 
-from boldsift.errors import StudyError
-from boldsift.study.ids import Ids
+from boldsift.errors import Problems, StudyError
+from boldsift.study.ids import Ids, subject_folder
 from boldsift.study.patterns import find_files
 from boldsift.study.sources import find_runs
 from boldsift.study.tabular import read_table
@@ -73,9 +78,10 @@ def test_fmriprep_files_are_chosen_by_their_entities(here):
             for space in ("T1w", "MNI152NLin6Asym_res-2"):
                 for ending in ("preproc_bold", "brain_mask"):
                     (folder / f"{stem}_space-{space}_desc-{ending}.nii.gz").touch()
-    with pytest.raises(StudyError, match=r"several visits \(1, 2\). Set 'session'"):
-        find_runs({"fmriprep": "."}, "fmriprep", Ids(["1"]), {"1"})
-    runs, _ = find_runs({"fmriprep": ".", "session": "2"}, "fmriprep", Ids(["1"]), {"1"})
+    cohort, problems = {"fmriprep": ".", "denoise": {"confounds": []}}, Problems()
+    find_runs(cohort, "fmriprep", Ids(["1"]), {"1"}, problems)
+    assert problems.lines == ["subject 1 has several visits (1, 2). Set 'session'."]
+    runs, _ = find_runs(cohort | {"session": "2"}, "fmriprep", Ids(["1"]), {"1"}, problems)
     stem = "sub-01/ses-2/func/sub-01_ses-2_task-rest_run-2"
     assert len(runs["1"]) == 2
     assert runs["1"][1] == {
@@ -98,3 +104,52 @@ def test_fmriprep_files_are_chosen_by_their_entities(here):
 )
 def test_published_tables_are_read_whole(name, key, rows):
     assert len(set(read_table(DATA / name, key).column(key))) == rows
+
+
+def test_an_excel_sheet_reads_like_the_text(here):
+    config = series_study(here)
+    clean, table = members(config), pd.read_csv("participants.tsv", sep="\t")
+    with pd.ExcelWriter("people.xlsx") as book:
+        pd.DataFrame({"About": ["Our study"]}).to_excel(book, sheet_name="Notes")
+        table.assign(age=21.5).to_excel(
+            book, sheet_name="People", startrow=2, startcol=1, index=False
+        )
+        book.sheets["People"]["A1"] = "A title"
+    config["cohorts"]["c"]["participants"] = "people.xlsx"
+    assert members(config) == clean
+    assert set(plan_for(config).cohorts["c"].numbers("age").values()) == {21.5}
+    book = openpyxl.load_workbook("people.xlsx")
+    book.copy_worksheet(book["People"])
+    book.save("people.xlsx")
+    with pytest.raises(StudyError, match="in the sheets People, People Copy"):
+        plan_for(config)
+    (here / "people.xlsx").write_text("participant_id,group")
+    with pytest.raises(StudyError, match=r"save it as \.xlsx or CSV"):
+        plan_for(config)
+
+
+def test_an_unmatched_id_is_listed_with_its_near_miss(here):
+    config = series_study(here)
+    table = here / "participants.tsv"
+    table.write_text(table.read_text().replace("sub-03", "P_003"))
+    (here / "series/sub-03.txt").rename(here / "series/sub-p3.txt")
+    plan = plan_for(config)
+    assert plan.cohorts["c"].people[0].reason == "no file; the nearest is p3"
+    assert "not matched: P_003 and p3" in plan.notes()[-1]
+
+
+def test_one_id_in_two_sites_folders_is_not_taken_for_two_runs(here):
+    config = series_study(here)
+    (here / "data/B").mkdir(parents=True)
+    shutil.move("series", "data/A")
+    shutil.move("data/A/sub-00.txt", "data/B")
+    config["cohorts"]["c"]["timeseries"] = "data/{site}/sub-{id}.txt"
+    assert len(members(config)) == 16
+    shutil.copy("data/A/sub-01.txt", "data/B")
+    with pytest.raises(StudyError, match="sub-01 has files at the sites A, B"):
+        plan_for(config)
+
+
+def test_ids_cannot_leave_the_output_folder():
+    for id_ in ("../../x", "/etc/x", "..", "a b\\c"):
+        assert re.fullmatch(r"sub-\w[\w.-]*", subject_folder(id_))

@@ -52,7 +52,7 @@ def test_every_exhibit_that_the_docs_list_is_written(study):
 
 def test_networks_are_fitted_once_per_penalty_pair_and_held_out_site(study):
     folder, _, ran = study
-    assert ran["networks"] == 2 * 3 + 1
+    assert ran["networks"] == 2 * (3 + 1) + 1  # the saved model holds no site out
     assert (ran["tune ssn-sae"], ran["tune ssn-ssae"]) == (1, 0)
     saved = np.load(
         folder / "out/cohorts/c/networks/band-0.027-0.073/group-0.05_smooth-0.1_without-1.npz"

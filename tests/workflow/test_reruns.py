@@ -19,7 +19,9 @@ def fitting(*methods):
 
 
 BELOW_EXTRACTION = (
-    {"cohort", "subjects", "quality", "build_features", "folds"} | fitting(*METHODS) | SUMMARIES
+    {"cohort", "subjects", "quality", "build_features", "folds", "audit"}
+    | fitting(*METHODS)
+    | SUMMARIES
 )
 CONFIG = {
     "output": "out",
@@ -122,19 +124,19 @@ def test_a_removed_subject_reads_no_scan(study):
 
 def test_a_new_filter_reads_no_scan(study):
     study.config["cohorts"]["c"]["denoise"] = {"bandpass": [0.01, 0.1]}
-    assert study.pending() == {"build_features"} | fitting(*METHODS) | SUMMARIES
+    assert study.pending() == {"build_features", "audit"} | fitting(*METHODS) | SUMMARIES
 
 
 def test_a_second_analysis_with_its_own_filter_reads_no_scan_and_refits_nothing_else(study):
     study.config["analyses"]["b"] = study.config["analyses"]["a"] | {"bandpass": [0.01, 0.2]}
     planned = jobs(study.run("--dry-run"))
-    assert set(planned) == {"build_features", "folds"} | fitting(*METHODS) | SUMMARIES
+    assert set(planned) == {"build_features", "folds", "audit"} | fitting(*METHODS) | SUMMARIES
     assert set(planned.values()) == {1}
 
 
 def test_an_edited_solver_reruns_the_methods_that_use_it(study):
     study.append("workflow/scripts/boldsift/solvers/elastic_net.py", "EDITED = True\n")
-    assert study.pending() == fitting("edges-n2en") | SUMMARIES
+    assert study.pending() == fitting("edges-n2en") | SUMMARIES | {"audit"}
 
 
 def test_a_scan_replaced_by_an_older_file_reruns_from_that_subject(study):
@@ -156,4 +158,4 @@ def test_a_damaged_scan_is_named_and_stops_the_analysis(study):
     printed = study.run(succeeds=False)
     assert f"subject sub-04: {scan.relative_to(study.folder)} is damaged" in printed
     assert "Traceback" not in printed
-    assert set(jobs(printed)) == {"extract sub-04"}
+    assert set(jobs(printed)) == {"extract sub-04", "cohort"}

@@ -17,7 +17,7 @@ from boldsift.study.sources import recorded_tr
 from boldsift.study.tabular import Table, canonical, read_table
 
 TITLES = {
-    "group": r".*(group|diagnos).*|dx|label|class|condition|status|subject.type",
+    "group": r".*(group|diagnos).*|dx|label|class|condit.*|status|subject.type",
     "site": r"site(_?(id|name))?|cent(re|er)",
     "family": r"family(_?id)?",
     "age": r"(current.)?age([ _.(].*)?",

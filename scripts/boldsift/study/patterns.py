@@ -35,6 +35,13 @@ def _readings(path: str, pattern: str) -> list[str]:
     return sorted((text for text in stretches if "/" not in text), key=len)
 
 
+def site_of(path: str, pattern: str) -> str:
+    """What {site} stands for in a path that the pattern found."""
+    before, mark, after = re.sub("/+", "/", pattern).partition("{site}")
+    found = re.fullmatch(f"{_expression(before)}([^/]+){_expression(after)}", path)
+    return found[1] if mark and found else ""
+
+
 def find_files(pattern: str, ids: Ids) -> tuple[dict[str, list[str]], dict[str, str]]:
     """Files by participant id, and the files that are nobody's by the id in their name."""
     parts = PLACEHOLDER.split(pattern)

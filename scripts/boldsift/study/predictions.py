@@ -58,6 +58,7 @@ def describe_model(analysis: Analysis, contrast: str, method: str) -> Record:
         "groups": analysis.contrasts[contrast],
         "simulated": analysis.cohort.source == "simulate",
         "extraction": extraction(analysis.cohort, METHODS[method].features),
+        "denoise": analysis.cohort.config["denoise"],
         "bandpass": analysis.bandpass,
         "adjust": analysis.adjust(method),
         "covariates": [

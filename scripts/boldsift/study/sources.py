@@ -9,7 +9,7 @@ from boldsift.errors import Problems, StudyError, listing
 from boldsift.storage import Record
 from boldsift.study.config import ENTITIES
 from boldsift.study.ids import Ids
-from boldsift.study.patterns import find_files
+from boldsift.study.patterns import find_files, site_of
 from boldsift.study.tabular import canonical, read_text
 
 Runs = dict[str, list[Record]]
@@ -126,6 +126,12 @@ def _pattern_runs(
 ) -> tuple[Runs, Strays]:
     files, strays = find_files(cohort[source], ids)
     runs = {id_: [{"data": path} for path in files[id_]] for id_ in sorted(wanted & files.keys())}
+    for id_, own in runs.items():
+        if len(sites := {site_of(run["data"], cohort[source]) for run in own}) > 1:
+            problems.lines.append(
+                f"subject {id_} has files at the sites {listing(sorted(sites))}, which may be "
+                "different people's. Give each person an id of their own."
+            )
     for role in ("mask", "confounds"):
         if (pattern := cohort.get(role)) is None:
             continue

@@ -1,0 +1,130 @@
+"""Covariates and sites: their removal, what they predict alone, and `auto`'s ridge."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.api as sm
+from neuroCombat import neuroCombat
+from sklearn.linear_model import LogisticRegression, RidgeCV
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from boldsift.errors import StudyError
+from boldsift.evaluation.permutations import statistics
+from boldsift.methods import auto
+from boldsift.methods.covariates import CovariatesLogistic
+from boldsift.solvers import combat
+from boldsift.study.methods import METHODS
+from builders import folds_for, people, plan_for, region_series, series_study
+from methods.cohorts import ADJUST, covariates_of, features_of, loop_for
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_harmonising_agrees_with_neurocombat(seed):
+    rng = np.random.default_rng(seed)
+    sites, age = np.repeat([0, 1, 2], [25, 14, 6]), rng.normal(size=45)
+    age = (age + sites - (age + sites).mean())[:, None]
+    X = rng.normal(size=(45, 60)) * rng.uniform(0.5, 2, (3, 60))[sites]
+    X += rng.normal(size=(3, 60))[sites] + age * rng.normal(size=60)
+    model = combat.fit(X, age, sites)
+    table = pd.DataFrame({"site": sites, "age": age[:, 0]})
+    expected = neuroCombat(X.T, table, "site", continuous_cols=["age"])["data"].T
+    with_age = combat.apply(model, X, age, sites) + age @ model["slopes"]
+    np.testing.assert_allclose(with_age, expected, atol=1e-3)
+
+
+def test_regression_agrees_with_statsmodels_and_spares_a_constant_feature():
+    rng = np.random.default_rng(0)
+    X, covariates, one = rng.normal(size=(30, 5)), rng.normal(size=(30, 2)), np.zeros(30, int)
+    X[:, 0], covariates = 0, covariates - covariates.mean(0)
+    expected = sm.OLS(X, sm.add_constant(covariates)).fit().resid + X.mean(0)
+    found = combat.apply(combat.fit(X, covariates, one), X, covariates, one)
+    np.testing.assert_allclose(found, expected, atol=1e-12)
+    two = np.arange(30) % 2
+    assert not combat.apply(combat.fit(X, covariates, two), X, covariates, two)[:, 0].any()
+
+
+@pytest.mark.parametrize(
+    "method", ["edges-svm", "tables-lasso", "pc-pca", "tangent-logistic", "auto"]
+)
+def test_adjusting_removes_what_only_the_site_predicts(method):
+    listed = people(120)
+    sites = [own["positive"] != (at % 20 < 2) for at, own in enumerate(listed.values())]
+    series = [region_series(seed) for seed in range(120)]
+    for own, site in zip(series, sites):
+        own[:, :4] += 2 * site * own[:, [0]]
+    features = features_of(method, series) | covariates_of(series)
+    features["covariate/1"] = np.array(sites).astype(str)
+    before, after = (
+        statistics(loop_for(method, features, folds_for(listed), adjust=adjust))["auc"]
+        for adjust in (None, {"regress": [], "harmonize": "site"})
+    )
+    assert before > 0.8
+    assert after < 0.66
+
+
+def test_a_site_that_training_never_saw_is_refused_by_name():
+    series = [region_series(seed) for seed in range(24)]
+    features = features_of("edges-svm", series) | covariates_of(series)
+    features["covariate/1"][0] = "z"
+    method = loop_for("edges-svm", features, None, adjust=ADJUST).method
+    with pytest.raises(StudyError, match="cannot harmonise z"):
+        method.trial(np.arange(1, 24), np.arange(23) < 11, np.array([0]), [{"threshold": 0}])
+
+
+@pytest.mark.parametrize(
+    ("analysis", "message"),
+    [
+        *(
+            ({"methods": name, "adjust": {"regress": "age"}}, f"graph kernels of {name}")
+            for name, entry in METHODS.items()
+            if not entry.adjustable
+        ),
+        ({"adjust": {"harmonize": "site"}, "cv": {"outer": "site"}}, "training never saw"),
+        ({"adjust": {"regress": "group"}}, "group tells each person's group"),
+        ({"adjust": {"regress": "code"}}, "code tells each person's group"),
+        ({"adjust": {"regress": "iq"}}, "everyone's iq, which sub-00 lack"),
+        ({"adjust": {"regress": "motion"}}, "columns.motion"),
+    ],
+)
+def test_an_adjustment_that_cannot_be_honest_is_refused(here, analysis, message):
+    config = series_study(here, **analysis)
+    table = pd.read_csv("participants.tsv", sep="\t")
+    table = table.assign(age=table.index + 20, site=table.index // 8, code=table.index % 2)
+    table.assign(iq=table.age.where(table.index > 0)).to_csv("participants.tsv", index=False)
+    config["cohorts"]["c"]["columns"] = {"age": "age", "site": "site"}
+    with pytest.raises(StudyError, match=message):
+        plan_for(config)
+
+
+def test_covariates_alone_agree_with_scikit_learn():
+    features = covariates_of([region_series(seed, seed % 2) for seed in range(40)])
+    features["covariate/0"][3] = np.nan
+    rows, positive, method = np.arange(30), np.arange(30) % 2 == 1, CovariatesLogistic(features)
+    votes = method.vote(np.arange(30, 40), {}, method.train(rows, positive, {"C": 1}, {}))
+    age = np.nan_to_num(features["covariate/0"], nan=np.nanmean(features["covariate/0"][rows]))
+    X = np.column_stack([age, pd.get_dummies(features["covariate/1"])])
+    peer = make_pipeline(StandardScaler(), LogisticRegression(class_weight="balanced", tol=1e-10))
+    np.testing.assert_allclose(
+        votes[0], peer.fit(X[:30], positive).decision_function(X[30:]), atol=1e-5
+    )
+
+
+def test_autos_leave_one_out_values_are_scikit_learns():
+    X, positive = np.random.default_rng(0).normal(size=(30, 50)), np.arange(30) < 12
+    centred = X - X.mean(0)
+    design = np.c_[centred / np.sqrt((centred**2).sum() / 30), np.full(30, auto.INTERCEPT**0.5)]
+    peer = RidgeCV([0.3], fit_intercept=False, store_cv_results=True, scoring="r2")
+    peer.fit(design, np.where(positive, 1.0, -1.0))
+    coefficients, bias, left_out = auto._ridge(X @ X.T, positive, 0.3)
+    np.testing.assert_allclose(left_out, peer.cv_results_[:, 0], atol=1e-8)
+    assert np.corrcoef(centred @ X.T @ coefficients + bias, peer.predict(design))[0, 1] > 1 - 1e-9
+
+
+@pytest.mark.parametrize("informative", ["pearson", "values"])
+def test_auto_leans_on_the_view_that_tells_the_groups_apart(informative):
+    rng, positive = np.random.default_rng(0), np.arange(80) % 2 == 0
+    features = {name: rng.normal(size=(80, 60)) for name in auto.RIDGES}
+    features[informative][positive] += 0.5
+    model = auto.Auto(features).train(np.arange(80), positive, {}, {})
+    assert model["shares"][list(auto.RIDGES).index(informative)] > 0.8

@@ -1,0 +1,217 @@
+"""Saved models: every method's, reloaded and applied from another folder."""
+
+import contextlib
+import json
+import shutil
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+import yaml
+
+from boldsift.commands.check import check
+from boldsift.errors import StudyError
+from boldsift.evaluation import saved
+from boldsift.evaluation.external import predict
+from boldsift.evaluation.folds import make_folds
+from boldsift.evaluation.scoring import tally
+from boldsift.methods.networks import JointNetworks, new_peoples_features
+from boldsift.signals.series import read_people
+from boldsift.signals.tables import read_tables
+from boldsift.study.methods import METHODS
+from boldsift.study.model_files import read_description, read_model_arrays, write_model
+from boldsift.study.settings import fitting, reading
+from builders import (
+    DATA,
+    ROOT,
+    jobs,
+    needs_data,
+    people,
+    plan_for,
+    region_series,
+    series_study,
+    snakemake,
+)
+from methods.cohorts import ADJUST, features_of, loop_for, settings_for, small_features
+from workflow.kept_models import KEPT, write_cohorts
+
+MODEL = "out/analyses/a/patient_vs_control/{}/model.zip"
+
+
+def table(path):
+    return pd.read_csv(path, sep="\t", dtype={"id": str})
+
+
+@pytest.mark.parametrize("adjust", [None, ADJUST], ids=["plain", "adjusted"])
+@pytest.mark.parametrize("method", METHODS)
+def test_a_reloaded_model_scores_as_the_one_in_memory(method, adjust, tmp_path):
+    adjust = adjust if METHODS[method].adjustable else None
+    design = {"outer": 2, "inner": 2, "repeats": 1, "seed": 0, "groups": ["a", "b"]}
+    listed, features = people(16, sites=2), small_features(method, 24)
+    loop = loop_for(
+        method,
+        features,
+        make_folds(sorted(listed), design | {"people": listed}, True),
+        adjust=adjust,
+    )
+    selections = loop.select([loop.tune()])
+    model, setting = loop.train(selections)["2"], loop.settings[selections["2"]["candidate"]]
+    write_model(
+        tmp_path / "model.zip", {"setting": setting}, saved.model_arrays(model, features, {}), {}
+    )
+    new = {name: own[16:] if own.shape[:1] == (24,) else own for name, own in features.items()}
+    settings = settings_for(method, adjust=adjust) | {"setting": json.loads(json.dumps(setting))}
+    reloaded = saved.score(settings, read_model_arrays(tmp_path / "model.zip"), new, 8)
+    np.testing.assert_allclose(
+        reloaded, tally(loop.method.vote(np.arange(16, 24), setting, model)), atol=1e-9
+    )
+
+
+@pytest.mark.parametrize("smooth", [0, 0.05])
+def test_saved_networks_place_new_people_as_the_fit_in_memory_does(smooth):
+    C = features_of("edges-svm", [region_series(seed) for seed in range(14)])["correlations"]
+    joint, setting = JointNetworks.fit(C[:10], 0.05, smooth), {"group": 0.05, "smooth": smooth}
+    expected, found = (
+        new_peoples_features(setting, joint.summary(members), C[10:])
+        for members in (True, bool(smooth))
+    )
+    for name in expected:
+        np.testing.assert_allclose(found[name], expected[name], atol=1e-3)
+
+
+def apply(model, cohort):
+    plan = plan_for(
+        {"cohorts": {"c": cohort}, "predictions": {"p": {"model": str(model), "cohort": "c"}}}
+    )
+    if "tables" in cohort:
+        runs = read_tables(reading.read_tables(plan, "c", "tables"))
+    else:
+        units = plan.cohorts["c"].units
+        runs = [run for unit in units for run in read_people(reading.read_series(plan, "c", unit))]
+    predict(str(model), runs, fitting.predict(plan, "p"), Path(), Path("scored"))
+    return table("scored/predictions.tsv")
+
+
+@pytest.mark.parametrize("model", sorted(KEPT.glob("*.zip")), ids=lambda path: path.stem)
+def test_version_1_models_still_give_their_scores(here, model):
+    cohorts, expected = write_cohorts(here, new=True), table(KEPT / "scores.tsv")
+    scored = apply(model, cohorts["tables" if "tables" in model.stem else "series"])
+    np.testing.assert_allclose(scored.score, expected[model.stem], atol=2e-3, rtol=2e-3)
+
+
+def test_version_1_has_a_model_of_each_kind_of_features():
+    kinds = {METHODS[read_description(path)["method"]].features for path in KEPT.glob("*.zip")}
+    assert kinds >= {
+        "falff",
+        "tables",
+        "correlations",
+        "networks",
+        "covariances",
+        "covariates",
+        "views",
+    }
+
+
+def test_a_model_that_does_not_fit_is_refused_with_the_difference(here):
+    cohorts = write_cohorts(here, new=True)
+    series = cohorts["series"]
+    for name, cohort, message in [
+        (
+            "falff-hts",
+            series | {"tr": 3},
+            r"falff.bands .*\n.*falff.ceiling 0.25, and cohort c has 0.16",
+        ),
+        ("falff-hts", cohorts["tables"], "cannot run on the source 'tables'"),
+        ("covariates-logistic", series | {"columns": {"sex": "site"}}, "knows sex as f, m"),
+    ]:
+        with pytest.raises(StudyError, match=message):
+            apply(KEPT / f"{name}.zip", cohort)
+    for regions, message in ((10, "needs the regions 11, 12"), (14, "has 14 regions")):
+        for at, path in enumerate(here.glob("series/*")):
+            np.savetxt(path, region_series(at, regions=regions))
+        with pytest.raises(StudyError, match=message):
+            apply(KEPT / "edges-svm.zip", series)
+
+
+def test_someone_without_a_region_gets_no_score_and_changes_nobody_elses(here):
+    cohort = write_cohorts(here, new=True)["series"]
+    before, path = apply(KEPT / "tangent-logistic.zip", cohort), min(here.glob("series/*"))
+    np.savetxt(path, np.loadtxt(path) * (np.arange(12) != 4))
+    np.testing.assert_allclose(apply(KEPT / "tangent-logistic.zip", cohort).score, before.score[1:])
+    assert table("scored/subjects.tsv").reason[0] == "no signal in the model's regions 5"
+
+
+def test_a_damaged_newer_or_pickled_model_is_refused(here):
+    description = read_description(KEPT / "edges-svm.zip")
+    write_model("new.zip", description | {"format": 2}, {}, {})
+    Path("cut.zip").write_bytes((KEPT / "edges-svm.zip").read_bytes()[:500])
+    for name, message in (("new.zip", "Upgrade boldsift"), ("cut.zip", "cannot read the model")):
+        with pytest.raises(StudyError, match=message):
+            read_description(name)
+    with zipfile.ZipFile(shutil.copy(KEPT / "edges-svm.zip", "code.zip"), "a") as archive:
+        np.save(entry := archive.open("model/extra.npy", "w"), np.array([{}]))
+        entry.close()
+    with pytest.raises(StudyError, match="allow_pickle"):
+        read_model_arrays("code.zip")
+
+
+def test_a_model_names_nobody_and_scores_people_without_labels(tmp_path):
+    config = series_study(tmp_path, methods=["edges-n2en"], audit=False)
+    (tmp_path / "unknown.csv").write_text("participant_id\n00\n01\nx\n")
+    np.savetxt(tmp_path / "series/sub-x.txt", region_series(99, patient=True))
+    config["cohorts"]["new"] = config["cohorts"]["c"] | {"participants": "unknown.csv"}
+    config["predictions"] = {"p": {"model": "./" + MODEL.format("edges-n2en"), "cohort": "new"}}
+    assert check_in(tmp_path, config) == []
+    snakemake(tmp_path, config)
+    scored = table(tmp_path / "out/predictions/p/predictions.tsv")
+    assert scored.in_training.tolist() == [True, True, False]
+    assert scored.predicted.tolist() == ["control", "patient", "patient"]
+    assert "not a diagnosis" in scored.note[0]
+    assert not (tmp_path / "out/predictions/p/metrics.tsv").exists()
+    assert "It was trained on 2 of them" in (tmp_path / "out/index.html").read_text()
+    content = (tmp_path / MODEL.format("edges-n2en")).read_bytes()
+    assert not any("sub-".encode(code) in content for code in ("ascii", "utf-32-le"))
+    config["analyses"]["a"]["settings"] = {"edges-n2en": {"gamma2": 2}}
+    assert jobs(snakemake(tmp_path, config, "-n"))["predict"] == 1
+
+
+def check_in(folder, config):
+    with contextlib.chdir(folder):
+        return check(config)[1]
+
+
+def test_patches_of_one_grid_score_scans_of_another(tmp_path):
+    spec = {"groups": {"patient": 6, "control": 6}, "effect": 4, "voxel_size": 9}
+    new = spec | {"groups": {"patient": 3, "control": 3}, "voxel_size": 8, "seed": 1}
+    still = {"exclude": {"max_translation": None}}
+    config = series_study(tmp_path, methods=["falff-ttest", "auto"], audit=False, covariates=False)
+    config["cohorts"] = {"c": {"simulate": spec} | still, "new": {"simulate": new} | still}
+    config["predictions"] = {
+        name: {"model": MODEL.format(name), "cohort": "new"} for name in ("falff-ttest", "auto")
+    }
+    snakemake(tmp_path, config, "evaluate")
+    for name in config["predictions"]:
+        assert table(tmp_path / f"out/predictions/{name}/metrics.tsv").auc[0] > 0.75
+
+
+@needs_data
+def test_a_model_trained_on_nyu_predicts_usm_from_another_folder(tmp_path):
+    config = yaml.safe_load((ROOT / "examples/abide_sites.yaml").read_text())
+    analysis = config["analyses"]["nyu"] | {"methods": "auto", "cv": {}, "audit": False}
+    for name in ("here", "there"):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "data").symlink_to(DATA)
+    training = {"cohorts": {"nyu": config["cohorts"]["nyu"]}, "analyses": {"a": analysis}}
+    snakemake(tmp_path / "here", training, "evaluate")
+    shutil.move(next(tmp_path.glob("here/results/**/auto/model.zip")), tmp_path / "there")
+    shutil.rmtree(tmp_path / "here")
+    using = {"cohorts": {"usm": config["cohorts"]["usm"]}}
+    using["predictions"] = {"p": {"model": "model.zip", "cohort": "usm"}}
+    snakemake(tmp_path / "there", using, "evaluate")
+    (row,) = table(tmp_path / "there/results/predictions/p/metrics.tsv").itertuples()
+    assert row.n == 101
+    assert 0.6 < row.auc < 0.9
+    using["cohorts"]["usm"]["atlas"] = "aal116"
+    assert "the model has atlas the image with checksum" in check_in(tmp_path / "there", using)[0]

@@ -1,0 +1,114 @@
+"""Permutations, the audit and confounds, through the workflow."""
+
+import pandas as pd
+import pytest
+import yaml
+from scipy import stats
+
+from boldsift.study.methods import METHODS
+from builders import DATA, ROOT, jobs, needs_data, series_study, snakemake
+
+
+def table(folder, name):
+    return pd.read_csv(next(folder.glob(f"*/**/analyses/*/*/{name}.tsv")), sep="\t")
+
+
+def test_more_permutations_compute_only_the_new_ones(tmp_path):
+    config = series_study(tmp_path, permutations=30, audit=False)
+    snakemake(tmp_path, config, "evaluate")
+    first = table(tmp_path, "permutations")
+    config["analyses"]["a"]["permutations"] = 99
+    assert jobs(snakemake(tmp_path, config, "evaluate")) == {
+        "permute edges-svm": 1,
+        "metrics": 1,
+        "evaluate": 1,
+    }
+    null, (row,) = table(tmp_path, "permutations"), table(tmp_path, "metrics").itertuples()
+    assert null[:30].equals(first)
+    assert null.permutation.tolist() == list(range(1, 100))
+    assert row.permutation_p == (1 + (null.auc >= row.auc).sum()) / 100 < 0.05
+    snakemake(tmp_path, config)
+    assert "Its AUC beats chance" in (tmp_path / "out/index.html").read_text()
+
+
+def test_the_report_says_when_only_the_site_predicts_diagnosis(tmp_path):
+    config = yaml.safe_load((ROOT / "examples/site_confound.yaml").read_text())
+    config["cohorts"]["simulated"]["simulate"] |= {
+        "groups": {"patient": 16, "control": 16},
+        "voxel_size": 12,
+    }
+    config["analyses"] = {
+        "a": config["analyses"]["plain"] | {"permutations": 50, "cv": {"outer": 5}}
+    }
+    snakemake(tmp_path, config | {"figures": {"formats": "png", "dpi": 50}})
+    page = next(tmp_path.glob("results/*/index.html")).read_text()
+    for words in (
+        "Sites are confounded with diagnosis",
+        "is not shown to beat chance",
+        "SVM is not clearly better",
+    ):
+        assert words in page
+    assert table(tmp_path, "metrics").auc.min() > 0.65
+
+    people = pd.read_csv(next(tmp_path.glob("results/**/participants.tsv")), sep="\t")
+    people = people[people.participant_id.isin(table(tmp_path, "folds").id)]
+    p = table(tmp_path, "tables/confounds").set_index("Covariate").p
+    ages = [own.age for _, own in people.groupby("group")]
+    assert float(p["Age"]) == pytest.approx(
+        stats.ttest_ind(*ages, equal_var=False).pvalue, abs=6e-4
+    )
+    sexes = stats.chi2_contingency(pd.crosstab(people.group, people.sex), correction=False)
+    assert float(p["Sex"]) == pytest.approx(sexes.pvalue, abs=6e-4)
+
+
+def test_every_method_leaves_one_site_out(tmp_path):
+    """One of each implementation, on one site per fold."""
+    methods = {
+        entry.implementation: name for name, entry in METHODS.items() if entry.features != "tables"
+    }
+    config = series_study(
+        tmp_path, 18, methods=list(methods.values()), cv={"outer": "site", "inner": 2}, audit=False
+    )
+    single = {"group": 0.05, "smooth": 0.05}
+    config["analyses"]["a"]["settings"] = {
+        name: single for name in methods.values() if "ssn" in name
+    }
+    people = pd.read_csv(tmp_path / "participants.tsv", sep="\t").assign(
+        site=[*"AAAAAABBBBBBCCCCCC"]
+    )
+    people.to_csv(tmp_path / "participants.tsv", sep="\t", index=False)
+    config["cohorts"]["c"]["columns"] = {"site": "site"}
+    snakemake(tmp_path, config, "evaluate")
+    by_site, predictions = table(tmp_path, "metrics_by_site"), table(tmp_path, "predictions")
+    assert by_site.groupby("method").site.agg("".join).to_dict() == dict.fromkeys(
+        methods.values(), "ABC"
+    )
+    correct = (
+        (predictions.group == predictions.predicted)
+        .groupby([predictions.fold, predictions.method], sort=False)
+        .mean()
+    )
+    assert by_site.accuracy.tolist() == pytest.approx(
+        correct.sort_index(level=0, sort_remaining=False).tolist()
+    )
+
+
+@needs_data
+def test_on_michigan_the_shortcuts_score_high_on_shuffled_labels(tmp_path):
+    (tmp_path / "data").symlink_to(DATA)
+    config = yaml.safe_load((ROOT / "examples/michigan.yaml").read_text())
+    methods = ["edges-n2en", "ssn-pca"]
+    config["analyses"]["connectivity"] |= {"methods": methods, "audit": methods, "cv": {}}
+    config["analyses"]["connectivity"]["settings"] = {"ssn-pca": {"group": 0.1, "smooth": 0.1}}
+    snakemake(
+        tmp_path, config, "results/michigan/analyses/connectivity/autism_vs_control/audit.tsv"
+    )
+    shuffled = (
+        table(tmp_path, "audit")
+        .query("labels == 'shuffled'")
+        .set_index(["protocol", "method"])
+        .accuracy
+    )
+    assert shuffled["honest"].between(0.38, 0.62).all()
+    assert shuffled["selected_on_all", "edges-n2en"] > 0.85
+    assert shuffled["diagnosis_order", "ssn-pca"] > 0.85
