@@ -39,7 +39,7 @@ def boldsift(here, monkeypatch, capsys):
 def simulated(tmp_path_factory):
     folder = tmp_path_factory.mktemp("fmriprep")
     for id_ in IDS:
-        settings = {"seed": 1, "strength": 0, "tr": 2, "voxel_size": 12, "volumes": 60}
+        settings = {"seed": 2, "strength": 0, "tr": 2, "voxel_size": 12, "volumes": 60}
         simulate_subject(settings | {"id": id_, "files": run_files(id_)}, folder)
     return folder
 

@@ -29,7 +29,10 @@ def first_fold(loop):
 
 
 def test_flipping_held_out_labels_leaves_their_scores_unchanged(method, adjust):
-    folds, features = folds_for(people(COUNT, sites=2), 3, 2), small_features(method, COUNT)
+    folds, features = (
+        folds_for(people(COUNT, sites=2 if adjust else 1), 3, 2),
+        small_features(method, COUNT),
+    )
     before = first_fold(loop_for(method, features, folds, adjust=adjust))
     for flipped, same in zip(folds.split(0), (False, True)):
         positive = folds.positive.copy()
@@ -41,7 +44,7 @@ def test_flipping_held_out_labels_leaves_their_scores_unchanged(method, adjust):
 
 
 def test_one_held_out_persons_data_leaves_the_others_unchanged(method, adjust):
-    folds = folds_for(people(COUNT, sites=2), 3, 2)
+    folds = folds_for(people(COUNT, sites=2 if adjust else 1), 3, 2)
     changed = folds.split(0)[1][0]
     before = first_fold(loop_for(method, small_features(method, COUNT), folds, adjust=adjust))
     after = first_fold(
@@ -52,7 +55,7 @@ def test_one_held_out_persons_data_leaves_the_others_unchanged(method, adjust):
 
 
 def test_tuning_scores_the_very_model_that_training_fits(method, adjust):
-    folds = folds_for(people(COUNT, sites=2), 3, 2)
+    folds = folds_for(people(COUNT, sites=2 if adjust else 1), 3, 2)
     loop = loop_for(method, small_features(method, COUNT), folds, adjust=adjust)
     (rows, held_out), own = folds.split(0), loop.method
     positive = folds.positive[rows]
@@ -74,7 +77,7 @@ def test_scores_point_towards_the_positive_class(method):
 
 
 def test_blocks_change_nothing(method):
-    loop = loop_for(method, small_features(method, COUNT), folds_for(people(COUNT, sites=2), 3, 2))
+    loop = loop_for(method, small_features(method, COUNT), folds_for(people(COUNT), 3, 2))
     whole = loop.run()
     parts = [replace(loop, block=block, blocks=4) for block in range(4)]
     tuning = [part.tune() for part in parts]

@@ -184,7 +184,7 @@ def check_in(folder, config):
 
 def test_patches_of_one_grid_score_scans_of_another(tmp_path):
     spec = {"groups": {"patient": 6, "control": 6}, "effect": 4, "voxel_size": 9}
-    new = spec | {"groups": {"patient": 3, "control": 3}, "voxel_size": 8, "seed": 1}
+    new = spec | {"groups": {"patient": 3, "control": 3}, "voxel_size": 4.5, "seed": 1}
     still = {"exclude": {"max_translation": None}}
     config = series_study(tmp_path, methods=["falff-ttest", "auto"], audit=False, covariates=False)
     config["cohorts"] = {"c": {"simulate": spec} | still, "new": {"simulate": new} | still}

@@ -16,7 +16,8 @@ from boldsift.study.tabular import canonical
 
 
 def screen_for_model(runs: list[Run], settings: Record, model: Record) -> Screened:
-    wanted = None if settings["kind"] == "covariates" else model["regions"]
+    patches = settings["kind"] == "falff" and settings["reader"] == "extract"
+    wanted = None if patches or settings["kind"] == "covariates" else model["regions"]
     kept = screen(runs, settings["limits"], settings["mean_fd"], wanted)
     require_mni(kept.runs)
     extra = [row["region"] for row in kept.regions if row["region"] not in model["all_regions"]]

@@ -1,0 +1,193 @@
+"""Every method and stage beside its peer, worst ratio first.
+
+    board.py [PART ...] [--only METHOD ...]
+
+The parts are `methods`, `stages` and `workflow`; without any, all run.
+"""
+
+from harness import in_new_process, timed  # isort: skip
+
+import argparse
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+import warnings
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import numpy as np
+from nilearn import signal
+from nilearn.connectome import ConnectivityMeasure
+from sklearn.covariance import EmpiricalCovariance
+
+import cohorts
+import extraction
+import peers
+import yardsticks
+from boldsift.evaluation.nested import candidates
+from boldsift.methods.base import load
+from boldsift.methods.networks import JointNetworks, as_features
+from boldsift.signals import auto_views, connectivity
+from boldsift.signals.runs import Run
+from boldsift.solvers import graphs
+from boldsift.study.analysis import method_grid
+from boldsift.study.methods import METHODS
+from boldsift.study.network_names import network_name
+
+SIZES = [(40, 90, 4), (40, 400, 6), (1000, 90, 2)]  # people, regions, bands
+# The tables methods are the fALFF ones, and the reducers are the same on every network.
+TIMED = [name for name in METHODS if not name.startswith(("tables", "gcs", "pc"))]
+NETWORK = {"group": 0.05, "smooth": 0.05}
+BAND, PATIENCE, TRAINING_SETS = [0.01, 0.08], 4, 66
+Row = tuple[str, str, float, float]  # what, at which size, our seconds and the peer's
+
+
+def best_seconds(work: Callable[[], object]) -> float:
+    """Quick work is repeated, which also loads any compiled code."""
+    first = timed(work)[0]
+    return first if first > 3 else timed(work, 1 if first > 0.5 else 3)[0]
+
+
+def peer_seconds(method: str, split: peers.Split) -> float:
+    if peers.peer(method, split) is None:
+        return np.nan
+    seconds = []
+    while len(seconds) < 3 and sum(seconds) < PATIENCE:
+        start, share = time.process_time(), 0.0
+        for parts in peers.peer(method, split):
+            share += 1 / parts
+            if time.process_time() - start > PATIENCE:
+                break
+        seconds.append((time.process_time() - start) / share)
+    return min(seconds)
+
+
+def runs_of(people: int, regions: int) -> list[Run]:
+    names = list(map(str, range(regions)))
+    return [
+        Run(str(at), "", cohorts.TR, {}, regions=names, series=cohorts.series(at, regions))
+        for at in range(people)
+    ]
+
+
+def features_of(people: int, regions: int, bands: int) -> dict:
+    """Ours, and what a peer too would compute once for the whole cohort."""
+    runs, cuts = runs_of(people, regions), np.geomspace(0.01, 0.25, bands + 1)
+    settings = {"bandpass": BAND, "reader": "read_series", "ceiling": 0.25, "atlas": None}
+    settings["bands"] = [
+        {"name": str(at), "low": cuts[at], "high": cuts[at + 1]} for at in range(bands)
+    ]
+    features = {"covariates": np.array(["age"]), "covariate/0": 20.0 + np.arange(people) * 7 % 31}
+    for build in (connectivity.correlations, connectivity.covariances, auto_views.auto_views):
+        features |= build(runs, settings, Path())
+    correlations, edges = features["correlations"], features["pearson"].astype(float)
+    features |= as_features(
+        name := network_name(NETWORK), JointNetworks.fit(correlations, **NETWORK).weights
+    )
+    features["network"] = features[f"{name}/clustering"]
+    features["series"] = [connectivity.joined_series([run], BAND) for run in runs]
+    for least in peers.THRESHOLDS:
+        X = features[f"thresholded {least}"] = edges * (np.abs(edges) >= least)
+        features[f"kernel {least}"] = X @ X.T
+        features[f"clustering {least}"] = graphs.clustering(1.0 * (correlations > least))
+    return features
+
+
+def our_seconds(method: str, split: peers.Split, people: int) -> float:
+    """Each call gets other labels and another order, so that no cache of a fit can answer."""
+    own = load(METHODS[method].implementation)(split.features)
+    settings = candidates(method_grid(method, NETWORK if method.startswith("ssn") else {}))
+    rng, held_out = np.random.default_rng(0), np.arange(split.size, people)
+
+    def trial() -> None:
+        rows = rng.permutation(split.size)
+        own.trial(rows, rows % 2 == 1, held_out, settings)
+
+    return best_seconds(trial)
+
+
+def methods(only: list[str], sizes: list[tuple[int, int, int]] = SIZES) -> Iterator[Row]:
+    for people, regions, bands in sizes:
+        split = peers.Split(features_of(people, regions, bands), people * 4 // 5)
+        for method in only or TIMED:
+            if method in ("falff-hts", "falff-ht"):
+                split.features[f"{method[6:]} optima"] = peers.optima(method[6:], split)
+            size = f"{people} x {regions}" + f", {bands} bands" * method.startswith("falff")
+            yield method, size, our_seconds(method, split, people), peer_seconds(method, split)
+
+
+def _connectivity(people: int, regions: int) -> Iterator[Row]:
+    runs, size = runs_of(people, regions), f"{people} x {regions}"
+    measure = ConnectivityMeasure(EmpiricalCovariance(), "correlation", standardize=False)
+
+    def with_nilearn() -> None:
+        options = {"high_pass": BAND[0], "low_pass": BAND[1], "t_r": cohorts.TR}
+        measure.fit_transform(
+            [signal.clean(run.series, standardize="zscore_sample", **options) for run in runs[:40]]
+        )
+
+    ours, found = timed(lambda: connectivity.correlations(runs, {"bandpass": BAND}, Path()))
+    yield "filter and correlate", size, ours, timed(with_nilearn)[0] * people / 40
+    series = [connectivity.joined_series([run], BAND) / np.sqrt(cohorts.VOLUMES) for run in runs]
+    yardsticks.gcs_skglm([own[:, :5] for own in series[:3]], 0, 0.05)  # compiles it
+    ours = best_seconds(lambda: JointNetworks.fit(found["correlations"], 0.05, 0))
+    yield (
+        "GCS networks",
+        size,
+        ours,
+        regions * timed(lambda: yardsticks.gcs_skglm(series, 1, 0.05))[0],
+    )
+
+
+def stages() -> Iterator[Row]:
+    for people, regions, _ in SIZES:
+        yield from _connectivity(people, regions)
+    for voxel_size in (3, 2):
+        with tempfile.TemporaryDirectory() as temporary:
+            in_new_process(extraction.prepare, Path(temporary), voxel_size, 75, 2)
+            ours, theirs = (
+                in_new_process(extraction.measure, work, Path(temporary), 2)[0]
+                for work in (extraction.with_boldsift, extraction.with_nilearn)
+            )
+            yield "extraction", f"{voxel_size} mm, 150 volumes", ours, theirs
+
+
+def workflow(only: list[str]) -> Iterator[Row]:
+    """Ten by five folds. Our jobs' start-ups all count; the peer pays for its imports once."""
+    imports = [sys.executable, "-c", "import sklearn.svm, sklearn.linear_model"]
+    start = time.perf_counter()
+    subprocess.run(imports, check=True)
+    imported = time.perf_counter() - start
+    chosen = [name for name in only or TIMED if not name.startswith("ssn")]
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = Path(temporary)
+        cohorts.write_study(folder, *SIZES[0][:2], methods=chosen, audit=False)
+        seconds = {}
+        for cores in (1, 2):
+            shutil.rmtree(folder / "results", ignore_errors=True)
+            seconds[cores] = cohorts.run_workflow(folder, cores=cores)
+        print(f"Two cores: {seconds[2]:.0f} s, {seconds[1] / seconds[2]:.2f} times as fast as one.")
+        costs = cohorts.job_costs(folder / "results")
+    for method, size, _, theirs in methods(chosen, SIZES[:1]):
+        ours = sum(own[0] for log, own in costs.items() if method in (*log.parts, log.stem))
+        sets = TRAINING_SETS if len(candidates(method_grid(method, {}))) > 1 else 11
+        yield f"{method}, workflow", size, ours, imported + theirs * sets
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=["methods", "stages", "workflow"])
+    parser.add_argument("--only", nargs="+", default=[])
+    given, rows = parser.parse_args(), []
+    parts = {"methods": methods(given.only), "stages": stages(), "workflow": workflow(given.only)}
+    for row in (row for part in given.parts for row in parts[part]):
+        print(*row, file=sys.stderr, flush=True)
+        rows.append(row)
+    print("| Work | Size | boldsift (s) | Peer (s) | Ratio |\n|---|---|---|---|---|")
+    for what, size, ours, theirs in sorted(
+        rows, key=lambda row: np.nan_to_num(row[3] / row[2], nan=np.inf)
+    ):
+        print(f"| {what} | {size} | {ours:.3g} | {theirs:.3g} | {theirs / ours:.1f} |")
