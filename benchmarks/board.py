@@ -99,7 +99,7 @@ def our_seconds(method: str, split: peers.Split, people: int) -> float:
     """Each call gets other labels and another order, so that no cache of a fit can answer."""
     own = load(METHODS[method].implementation)(split.features)
     settings = candidates(method_grid(method, NETWORK if method.startswith("ssn") else {}))
-    rng, held_out = np.random.default_rng(0), np.arange(split.size, people)
+    rng, held_out = np.random.default_rng(list(method.encode())), np.arange(split.size, people)
 
     def trial() -> None:
         rows = rng.permutation(split.size)
@@ -182,6 +182,8 @@ if __name__ == "__main__":
     parser.add_argument("parts", nargs="*", default=["methods", "stages", "workflow"])
     parser.add_argument("--only", nargs="+", default=[])
     given, rows = parser.parse_args(), []
+    for _ in peers.peer("falff-mtfl", peers.Split(features_of(20, 10, 2), 16)) or []:
+        pass  # compiles skglm
     parts = {"methods": methods(given.only), "stages": stages(), "workflow": workflow(given.only)}
     for row in (row for part in given.parts for row in parts[part]):
         print(*row, file=sys.stderr, flush=True)

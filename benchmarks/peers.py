@@ -26,6 +26,7 @@ import yardsticks
 from boldsift.solvers.multitask import Tasks
 
 Parts = Iterator[int]
+SVM = {"kernel": "precomputed", "class_weight": "balanced"}
 THRESHOLDS, SPARSITIES, GRID = (0, 0.2), (0.25, 0.75, 0.98), yardsticks.GRID
 
 
@@ -45,7 +46,7 @@ class Split:
 
     def svm(self, X: np.ndarray) -> None:
         kernel = X @ X[: self.size].T
-        model = SVC(kernel="precomputed", class_weight="balanced").fit(kernel[: self.size], self.y)
+        model = SVC(**SVM).fit(kernel[: self.size], self.y)
         model.decision_function(kernel[self.size :])
 
     def svms(self, X: np.ndarray, weights: np.ndarray) -> None:
@@ -153,9 +154,7 @@ def _on_edges(model: str, split: Split) -> Parts:
         X = split.features[f"thresholded {threshold}"]
         if model == "svm":
             kernel = split.features[f"kernel {threshold}"]
-            SVC(kernel="precomputed").fit(kernel[:size, :size], y).decision_function(
-                kernel[size:, :size]
-            )
+            SVC(**SVM).fit(kernel[:size, :size], y).decision_function(kernel[size:, :size])
         elif model == "cnc":
             X = split.scaled(split.features[f"clustering {threshold}"])
             order = np.argsort(-f_classif(X[:size], y)[0])

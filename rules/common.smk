@@ -13,6 +13,10 @@ if (ROOT / "scripts" / "boldsift").is_dir():
     search = filter(None, [sys.path[0], os.environ.get("PYTHONPATH")])
     os.environ.update(PYTHONPATH=os.pathsep.join(search))
 
+# glibc hands each freed array back to the system, and then faults the next one in page by page.
+os.environ.setdefault("MALLOC_MMAP_THRESHOLD_", str(32 << 20))
+os.environ.setdefault("MALLOC_TRIM_THRESHOLD_", str(256 << 20))
+
 from boldsift.errors import StudyError
 from boldsift.study import resources
 from boldsift.study.captions import Captions

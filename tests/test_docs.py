@@ -1,11 +1,12 @@
 import re
+import shutil
 
 import pytest
 import yaml
 
 from boldsift.study.config import resolve, schema
 from boldsift.study.methods import METHODS
-from builders import ROOT
+from builders import ROOT, series_study, snakemake
 
 PAGES = [ROOT / "README.md", ROOT / "examples/README.md", *sorted(ROOT.glob("docs/*.md"))]
 
@@ -41,9 +42,29 @@ def test_the_example_configs_are_valid():
         path.read_text() for path in ROOT.glob("examples/*.yaml")
     ]
     assert all(resolve(yaml.safe_load(text))["analyses"] for text in texts)
+    assert resolve(yaml.safe_load(*blocks("docs/models.md", "yaml")))["predictions"]
+
+
+def test_the_new_method_of_the_docs_runs_through_the_workflow(tmp_path):
+    root = tmp_path / "workflow"
+    for name in ("rules", "scripts", "profiles", "envs"):
+        shutil.copytree(ROOT / name, root / name)
+    shutil.copy(ROOT / "Snakefile", root)
+    (code,), (row,) = (blocks("docs/adding-a-method.md", kind) for kind in ("python", "text"))
+    (root / "scripts/boldsift/methods/edge_centroid.py").write_text(code)
+    table = root / "scripts/boldsift/study/methods.py"
+    table.write_text(table.read_text().replace("METHODS = {\n", "METHODS = {\n" + row))
+    config = series_study(tmp_path, methods=["edges-centroid"], permutations=19)
+    snakemake(tmp_path, config, root=root)
+    page = (tmp_path / "out/index.html").read_text()
+    assert all(words in page for words in ("Centroid told", "beats chance", "shortcuts invent"))
+    assert list(tmp_path.glob("out/analyses/a/*/edges-centroid/model.zip"))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
     assert [target for target in targets if not (page.parent / target).exists()] == []
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#([^)]+)\)", page.read_text()):
+        titles = re.findall(r"^#+ (.*)", (page.parent / (target or page.name)).read_text(), re.M)
+        assert anchor in [title.lower().replace(" ", "-") for title in titles]

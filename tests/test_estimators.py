@@ -35,5 +35,6 @@ def test_the_n2en_pipeline_is_the_workflows_method():
         X[:30], y[:30]
     )
     setting = search.best_estimator_[0].get_params() | {"threshold": 0}
-    ((expected,),) = method.trial(rows, y[:30], np.arange(30, 40), [setting])
+    model = method.train(rows, y[:30], setting, method.select(rows, y[:30], setting))
+    (expected,) = method.vote(np.arange(30, 40), setting, model)
     np.testing.assert_allclose(search.decision_function(X[30:]), expected, atol=1e-8)

@@ -69,8 +69,9 @@ def test_p_values_are_uniform_where_only_the_site_tells_the_groups_apart():
 )
 def test_a_shortcut_invents_accuracy_from_noise_and_the_honest_path_does_not(method, shortcut):
     series, listed = [region_series(seed, regions=40) for seed in range(40)], people(40)
-    features = features_of(method, series) | features_of("edges-svm", series)
-    settings = settings_for(method, {"smooth": 0.1, "group": 0.1} if "ssn" in method else {})
+    chosen = {"smooth": 0.5, "group": 0.02} if "ssn" in method else {}
+    features = features_of(method, series, chosen=chosen) | features_of("edges-svm", series)
+    settings = settings_for(method, chosen)
     rows = audit(
         settings | DESIGN | {"people": listed, "folds": 5, "shuffles": 3}, features, sorted(listed)
     )

@@ -23,7 +23,7 @@ def covariates_of(series):
     return {"covariates": np.array(["age", "site"]), "covariate/0": age, "covariate/1": sites}
 
 
-def features_of(method, series, tr=2):
+def features_of(method, series, tr=2, chosen=None):
     kind, names = METHODS[method].features, [str(at) for at in range(series[0].shape[1])]
     if kind == "covariates":
         return covariates_of(series)
@@ -40,7 +40,7 @@ def features_of(method, series, tr=2):
     if kind != "networks":
         return features
     networks = {}
-    for own in candidates(method_grid(method, {})):
+    for own in candidates(method_grid(method, chosen or {})):
         setting = {"group": None, "smooth": 0, "newcomers": []} | own
         if (name := network_name(own)) not in networks:
             networks[name] = cohort_networks(features | {"ids": np.arange(len(runs))}, setting)[1]

@@ -10,7 +10,8 @@ from sklearn.linear_model import Lasso, Ridge
 from sklearn.neighbors import kneighbors_graph
 
 from boldsift.methods import edge_lasso, edge_scores, edge_tikhonov, edge_ttest
-from boldsift.solvers import graphs, subgraphs
+from boldsift.methods.edge_kda import Training
+from boldsift.solvers import graphs, simplex, subgraphs
 from boldsift.solvers.subtree_kernel import ROUNDS, kernel, subtree_labels
 
 RNG = np.random.default_rng(0)
@@ -20,7 +21,7 @@ POSITIVE = np.arange(20) < 8
 
 
 def ranking(selector, **setting):
-    (found,) = selector({}).rank(X, POSITIVE, [setting])
+    (found,) = selector({}).rank(Training(X, X @ X.T, POSITIVE), [setting])
     return found
 
 
@@ -43,7 +44,7 @@ def test_the_laplacian_score_follows_its_definition():
 
 
 def test_the_sparsity_scores_graph_agrees_with_cvxpy():
-    graph, weights = edge_scores.reconstruction_graph(X @ X.T), cp.Variable(19, nonneg=True)
+    graph, weights = simplex.reconstruction_graph(X @ X.T), cp.Variable(19, nonneg=True)
     cp.Problem(cp.Minimize(cp.sum_squares(weights @ X[1:] - X[0])), [cp.sum(weights) == 1]).solve()
     np.testing.assert_allclose(graph[0], [0, *weights.value], atol=1e-3)
 

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 
-from boldsift.arrays import Array
-from boldsift.methods.edge_kda import EdgeKDA, Ranking
+from boldsift.methods.edge_kda import EdgeKDA, Ranking, Training
 from boldsift.methods.n2en import rank_by_n2en
 from boldsift.storage import Record
 
 
 class Lasso(EdgeKDA):
-    def rank(self, X: Array, positive: Array, settings: list[Record]) -> Iterator[Ranking]:
+    def rank(self, data: Training, settings: list[Record]) -> Iterator[Ranking]:
         return rank_by_n2en(
-            X, positive, [own | {"gamma2": 0, "direction": "both"} for own in settings]
+            data.X, data.positive, [own | {"gamma2": 0, "direction": "both"} for own in settings]
         )

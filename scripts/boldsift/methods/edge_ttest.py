@@ -4,13 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from boldsift.arrays import Array
-from boldsift.methods.edge_kda import EdgeKDA, Ranking
+from boldsift.methods.edge_kda import EdgeKDA, Ranking, Training
 from boldsift.solvers import ttest
 from boldsift.storage import Record
 
 
 class TTest(EdgeKDA):
-    def rank(self, X: Array, positive: Array, settings: list[Record]) -> Iterator[Ranking]:
-        t = ttest.test(X, positive)[0]
+    def rank(self, data: Training, settings: list[Record]) -> Iterator[Ranking]:
+        t = ttest.statistic(data.X, data.positive)
         yield Ranking(np.abs(t), t)

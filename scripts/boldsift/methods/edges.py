@@ -18,8 +18,14 @@ class EdgeMethod(Method):
             upper = np.flatnonzero(np.triu(np.ones(matrices.shape[1:]), 1))
             self.features["edges"] = matrices.reshape(len(matrices), -1).take(upper, 1)
         edges, adjust = self.features["edges"], self.adjust
-        return cache(
-            lambda least: adjust(
-                f"edges {least}", edges * (np.abs(edges) >= least) if least else edges
-            )
-        )
+
+        def thresholded(least: float) -> Array:
+            return adjust(f"edges {least}", edges * (np.abs(edges) >= least) if least else edges)
+
+        return cache(thresholded)
+
+    @cached_property
+    def gram(self) -> Callable[[float], Array]:
+        """For a threshold: the inner product of each pair of people."""
+        edges = self.edges
+        return cache(lambda threshold: edges(threshold) @ edges(threshold).T)

@@ -36,7 +36,7 @@ class GraphMethod(Method):
     def _best_regions(
         self, rows: Array, positive: Array, threshold: float, sparsity: float
     ) -> Array:
-        t = ttest.test(self.clustering(threshold)[rows], positive)[0]
+        t = ttest.statistic(self.clustering(threshold)[rows], positive)
         return np.argsort(-np.abs(t), kind="stable")[: max(2, kept_count(len(t), sparsity))]
 
 
@@ -46,17 +46,27 @@ class CNC(GraphMethod):
             "regions": self._best_regions(rows, positive, setting["threshold"], setting["sparsity"])
         }
 
+    def _classifiers(
+        self, rows: Array, positive: Array, settings: list[Record], selections: list[Arrays]
+    ) -> list[Arrays]:
+        scaled = [
+            standardise(self.clustering(setting["threshold"])[np.ix_(rows, selection["regions"])])
+            for setting, selection in zip(settings, selections)
+        ]
+        fits = svm.fit_linear([own["values"].T for own in scaled], positive)
+        return [
+            {"regions": selection["regions"], "weights": weights / own["scale"]}
+            | {"bias": bias - own["mean"] @ (weights / own["scale"])}
+            for selection, own, weights, bias in zip(selections, scaled, *fits)
+        ]
+
     def train(self, rows: Array, positive: Array, setting: Record, selection: Arrays) -> Arrays:
-        scaled = standardise(
-            self.clustering(setting["threshold"])[np.ix_(rows, selection["regions"])]
-        )
-        (weights,), (bias,) = svm.fit_linear([scaled["values"].T], positive)
-        weights = weights / scaled["scale"]
-        return {
-            "regions": selection["regions"],
-            "weights": weights,
-            "bias": bias - scaled["mean"] @ weights,
-        }
+        return self._classifiers(rows, positive, [setting], [selection])[0]
+
+    def trial(self, rows: Array, positive: Array, held_out: Array, settings: list[Record]) -> Array:
+        selections = [self.select(rows, positive, setting) for setting in settings]
+        models = self._classifiers(rows, positive, settings, selections)
+        return np.array([self.vote(held_out, *pair) for pair in zip(settings, models)])
 
     def vote(self, rows: Array, setting: Record, model: Arrays) -> Array:
         values = self.clustering(setting["threshold"])[np.ix_(rows, model["regions"])]
@@ -125,7 +135,7 @@ class FSGNC(SubtreeSVM):
         mined = self._mined(tuple(rows), tuple(positive), setting["threshold"], setting["support"])
         sets = np.concatenate([own[: kept_count(len(own), setting["sparsity"])] for own in mined])
         if nothing := not len(sets):
-            t = ttest.test(1.0 * self.present(setting["threshold"])[rows], positive)[0]
+            t = ttest.statistic(1.0 * self.present(setting["threshold"])[rows], positive)
             sets = np.argsort(-np.abs(t), kind="stable")[:FALLBACK_FEATURES, None]
         return {"sets": sets, "fallback": np.array(nothing)}
 

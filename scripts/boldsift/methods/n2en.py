@@ -6,14 +6,14 @@ import numpy as np
 
 from boldsift.arrays import Array
 from boldsift.methods.base import grouped
-from boldsift.methods.edge_kda import EdgeKDA, Ranking
+from boldsift.methods.edge_kda import EdgeKDA, Ranking, Training
 from boldsift.solvers import n2en
 from boldsift.storage import Record
 
 
 def rank_by_n2en(X: Array, positive: Array, settings: list[Record]) -> Iterator[Ranking]:
     """Weights are positive for edges that are stronger in the positive class, else negative."""
-    y = 2 * (positive - positive.mean())
+    X, y = np.asarray(X, float, order="F"), 2 * (positive - positive.mean())
     rankings = {}
     for (direction,), places in grouped(settings, "direction").items():
         sign, signed = -1 if direction == "controls" else 1, direction == "both"
@@ -31,5 +31,5 @@ def rank_by_n2en(X: Array, positive: Array, settings: list[Record]) -> Iterator[
 
 
 class N2EN(EdgeKDA):
-    def rank(self, X: Array, positive: Array, settings: list[Record]) -> Iterator[Ranking]:
-        return rank_by_n2en(X, positive, settings)
+    def rank(self, data: Training, settings: list[Record]) -> Iterator[Ranking]:
+        return rank_by_n2en(data.X, data.positive, settings)

@@ -11,7 +11,11 @@ from boldsift.storage import Record
 class PCA(Reducer):
     def reduce(self, X: Array, positive: Array, settings: list[Record]) -> list[Arrays]:
         scaled = standardise(X)
-        variances, axes = np.linalg.eigh(scaled["values"].T @ scaled["values"])
+        Z, wide = scaled["values"], X.shape[1] > len(X)
+        variances, axes = np.linalg.eigh(Z @ Z.T if wide else Z.T @ Z)
         rank = max(1, np.count_nonzero(variances > 1e-10 * variances[-1]))
-        axes = axes[:, ::-1][:, :rank] / scaled["scale"][:, None]
+        variances, axes = variances[::-1][:rank], axes[:, ::-1][:, :rank]
+        axes = (Z.T @ axes / np.sqrt(variances.clip(1e-300)) if wide else axes) / scaled["scale"][
+            :, None
+        ]
         return [{"projection": axes[:, : setting["components"]]} for setting in settings]

@@ -7,6 +7,9 @@ from typing import Any
 from numba import njit
 from numba.core.caching import IndexDataCacheFile
 
+# Without approximate division, whose rounding would depend on where small arrays lie in memory.
+FAST = {"nnan", "ninf", "nsz", "reassoc", "contract"}
+
 
 class _KeyedFiles(IndexDataCacheFile):
     """Each variant's file is named after it.

@@ -16,7 +16,8 @@ from boldsift.solvers.solution import Penalties, Solution, finite, penalty_pairs
 TOLERANCE = 1e-9  # on the optimality conditions, relative to the largest |X'y|
 MAX_STEPS = 2000
 # The proximal weight's first and last value, relative to the mean squared norm of a feature.
-FIRST_PROXIMAL, LAST_PROXIMAL = 1e-3, 1e-7
+FIRST_PROXIMAL, LAST_PROXIMAL = 3e-2, 1e-7
+SMALL_L2 = 1e-4  # on the same scale: below it, the proximal term is needed
 
 
 @compiled(fastmath=True)
@@ -114,7 +115,7 @@ def _newton(
                     gradient[i] += weight * features[j, i]
         if active == 0:
             direction = -gradient
-        elif 2 * active < subjects:
+        elif 3 * active < 2 * subjects:
             rows = _rows(features, chosen, active)
             inner = _solve_positive_definite(rows @ rows.T, ridge, rows @ gradient)
             direction = inner @ rows - gradient
@@ -171,7 +172,7 @@ def _path(
     z = features @ r
     for k in order:
         l1, l2, a = pairs[k, 0], pairs[k, 1], weights[k]
-        proximal = FIRST_PROXIMAL * scale if l2 < 0.1 * FIRST_PROXIMAL * scale else 0.0
+        proximal = FIRST_PROXIMAL * scale if l2 < SMALL_L2 * scale else 0.0
         while steps[k] < MAX_STEPS and not converged[k]:
             for j in range(count):
                 z[j] += proximal * previous[j]

@@ -15,24 +15,32 @@ RIDGE = 1e-3  # against a kernel whose diagonal is 1
 def distances_within(gram: Array) -> Array:
     """Squared distances from (..., n, n) inner products."""
     norms = np.diagonal(gram, axis1=-2, axis2=-1)
-    return np.maximum(norms[..., :, None] + norms[..., None, :] - 2 * gram, 0)
+    distances = gram * -2
+    distances += norms[..., :, None]
+    distances += norms[..., None, :]
+    return np.maximum(distances, 0, out=distances)
 
 
 def fit(distances: Array, positive: Array) -> Arrays:
     """From squared distances (..., n, n) between the training people."""
     size = len(positive)
-    width = 2 * np.median(distances[..., *np.triu_indices(size, 1)], axis=-1)
+    pairs = np.concatenate([distances[..., row, :row] for row in range(size)], axis=-1)
+    middle = pairs.shape[-1] // 2
+    pairs.partition(middle)  # several times quicker than np.median, which cuts twice
+    width = pairs[..., middle] + pairs[..., : middle + pairs.shape[-1] % 2].max(-1)
     width = np.where(width > 0, width, 1)[..., None, None]
-    kernel = np.exp(-distances / width)
+    kernel, ridge = distances * (-1 / width), RIDGE / class_weights(positive)
+    np.exp(kernel, out=kernel)
+    kernel[..., range(size), range(size)] += ridge
     # Solving for the constant too, and removing its share, is what centres the kernel.
     sides = np.column_stack([np.where(positive, 1.0, -1.0), np.ones(size)])
-    solved = np.linalg.solve(kernel + np.diag(RIDGE / class_weights(positive)), sides)
+    solved = np.linalg.solve(np.swapaxes(kernel, -1, -2), sides)  # as LAPACK lays it out
     totals = solved.sum(-2, keepdims=True)
     coefficients = solved[..., :1] - solved[..., 1:] * totals[..., :1] / totals[..., 1:]
     return {
         "width": width,
         "coefficients": coefficients,
-        "projections": (kernel @ coefficients)[..., 0],
+        "projections": (kernel @ coefficients)[..., 0] - ridge * coefficients[..., 0],
         "positive": positive,
     }
 

@@ -13,7 +13,7 @@ It stops on a duality gap.
 import numpy as np
 
 from boldsift.arrays import Array
-from boldsift.solvers.compiled import compiled
+from boldsift.solvers.compiled import FAST, compiled
 from boldsift.solvers.solution import Solution
 
 GAP = 9e-5  # relative; leaves room under 1e-4 for rounding
@@ -21,8 +21,6 @@ RELAXATION = 1.8
 CHECK_EVERY = 10
 # Single precision is twice as fast and nearly always enough; what it cannot certify is redone.
 ATTEMPTS = ((np.float32, 8_000), (np.float64, 100_000))
-# Without approximate division, whose rounding would depend on where small arrays lie in memory.
-FAST = {"nnan", "ninf", "nsz", "reassoc", "contract"}
 
 
 @compiled(fastmath=FAST)

@@ -10,6 +10,7 @@ from boldsift.arrays import Array
 from boldsift.solvers.compiled import compiled
 
 ROUNDS = 2
+COMMON = 0.1
 
 
 @compiled()
@@ -46,6 +47,11 @@ def kernel(labels: Array, known: Array) -> Array:
     counts = sparse.csr_array(
         (np.ones(both.size), columns, np.arange(0, both.size + 1, both.shape[1]))
     )
-    gram = (counts @ counts.T).toarray()
-    norms = np.sqrt(gram.diagonal())
-    return (gram / norms / norms[:, None])[: len(labels), len(labels) :]
+    counts.sum_duplicates()
+    norms, size = np.sqrt(counts.power(2).sum(1)), len(labels)
+    first, second = counts[:size], counts[size:]
+    # A label that many graphs share is quicker to multiply as a dense column.
+    common = np.bincount(second.indices, minlength=counts.shape[1]) > COMMON * len(known)
+    gram = first[:, common].toarray() @ second[:, common].toarray().T
+    gram += (first[:, ~common] @ second[:, ~common].T).toarray()
+    return gram / norms[:size, None] / norms[size:]

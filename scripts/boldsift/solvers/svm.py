@@ -9,7 +9,7 @@ import numpy as np
 
 from boldsift.arrays import Array
 from boldsift.solvers import svm_interior
-from boldsift.solvers.compiled import compiled
+from boldsift.solvers.compiled import FAST, compiled
 from boldsift.solvers.solution import class_weights
 
 TOLERANCE = 1e-6  # on the most violating pair; LIBSVM's default is 1e-3
@@ -17,31 +17,40 @@ MAX_STEPS = 10_000_000
 STACK_VALUES = 1 << 17  # narrow problems are stacked up to what the cache holds
 
 
-@compiled(fastmath=True)
+@compiled(fastmath=FAST)
+def _place_of_largest(values: Array) -> int:
+    """In two passes, of which the first runs on vectors."""
+    largest, at = -1e300, 0
+    for k in range(len(values)):
+        largest = max(largest, values[k])
+    while values[at] < largest:
+        at += 1
+    return at
+
+
+@compiled(fastmath=FAST, error_model="numpy")
 def _pairwise_ascent(kernel: Array, y: Array, low: Array, high: Array) -> Array:
     """Sequential minimal optimisation on signed coefficients c; `slack` is y - Kc."""
-    size, c, slack = len(y), np.zeros(len(y)), y.copy()
+    size, c, slack, diagonal = len(y), np.zeros(len(y)), y.copy(), np.diag(kernel)
+    rising, gains = np.where(c < high, slack, -1e300), np.empty(size)
     for _ in range(MAX_STEPS):
-        top, i = -1e300, 0
+        i = _place_of_largest(rising)
+        top, own, first, widest = slack[i], diagonal[i], kernel[i], 0.0
         for k in range(size):
-            if c[k] < high[k] and slack[k] > top:
-                top, i = slack[k], k
-        bottom, j, best, best_curve = 1e300, 0, 0.0, 1.0
-        for k in range(size):
-            if c[k] > low[k]:
-                bottom = min(bottom, slack[k])
-                rise = top - slack[k]
-                curve = max(kernel[i, i] + kernel[k, k] - 2 * kernel[i, k], 1e-12)
-                if rise > 0 and rise * rise * best_curve > best * curve:
-                    j, best, best_curve = k, rise * rise, curve
-        if top - bottom < TOLERANCE:
+            rise = max(top - slack[k], 0.0) * (c[k] > low[k])
+            gains[k] = rise * rise / max(own + diagonal[k] - 2 * first[k], 1e-12)
+            widest = max(widest, rise)
+        if widest < TOLERANCE:
             break
-        up, down = high[i] - c[i], c[j] - low[j]
-        move = min((top - slack[j]) / best_curve, up, down)
+        j = _place_of_largest(gains)
+        up, down, second = high[i] - c[i], c[j] - low[j], kernel[j]
+        move = min((top - slack[j]) / max(own + diagonal[j] - 2 * first[j], 1e-12), up, down)
         c[i] = high[i] if move == up else c[i] + move
         c[j] = low[j] if move == down else c[j] - move
         for k in range(size):
-            slack[k] -= move * (kernel[i, k] - kernel[j, k])
+            slack[k] -= move * (first[k] - second[k])
+        for k in range(size):
+            rising[k] = slack[k] - 1e300 * (c[k] >= high[k])
     return c
 
 

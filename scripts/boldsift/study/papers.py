@@ -20,6 +20,8 @@ def _methods(*features: str) -> list[str]:
     return [name for name, entry in METHODS.items() if entry.features in features]
 
 
+N2EN_MODELS = ["n2en", "svm", "cnc", "mtnc", "fsgnc"]
+N2EN_MODELS += ["ttest", "lasso", "tikhonov", "laplacian", "sparsity"]
 SWEPT_THRESHOLDS = [0, 0.1, 0.2, 0.3, 0.4, 0.5]
 SWEPT_SPARSITIES = [0.98, 0.9, 0.75, 0.5, 0.3, 0.25, 0.2]
 PAPERS = {
@@ -31,22 +33,14 @@ PAPERS = {
         sweeps={model: {"levels": list(range(1, 11))} for model in ("hts", "ht")},
     ),
     "n2en": Paper(
-        _methods("correlations"),
+        [f"edges-{model}" for model in N2EN_MODELS],
         {"outer": "loo", "inner": 5},
         100,
         "boldsift.report.n2en",
         sweeps={
             model: {"threshold": SWEPT_THRESHOLDS, "sparsity": SWEPT_SPARSITIES}
-            for model in (
-                "n2en",
-                "cnc",
-                "fsgnc",
-                "ttest",
-                "lasso",
-                "tikhonov",
-                "laplacian",
-                "sparsity",
-            )
+            for model in N2EN_MODELS
+            if model not in ("svm", "mtnc")
         },
     ),
     "ssn": Paper(
