@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 from pathlib import Path
@@ -16,6 +17,8 @@ if (ROOT / "scripts" / "boldsift").is_dir():
 # glibc hands each freed array back to the system, and then faults the next one in page by page.
 os.environ.setdefault("MALLOC_MMAP_THRESHOLD_", str(32 << 20))
 os.environ.setdefault("MALLOC_TRIM_THRESHOLD_", str(256 << 20))
+
+gc.freeze()  # what Snakemake has loaded is never garbage, so planning need not search it
 
 from boldsift.errors import StudyError
 from boldsift.study import resources

@@ -40,6 +40,12 @@ class Method(ABC):
         self.features = features
         self.adjust = adjust
 
+    def once(self, name: str, compute: Callable[[], Array]) -> Array:
+        """What follows from the features alone, and a method's adjusted copies can share."""
+        if name not in self.features:
+            self.features[name] = compute()
+        return self.features[name]
+
     def holding_out(self, site: str) -> Self:
         """The method as it must be while a whole site is held out. Most need no change."""
         return self

@@ -13,11 +13,9 @@ class EdgeMethod(Method):
     @cached_property
     def edges(self) -> Callable[[float], Array]:
         """For a threshold: (people, edges), row by row above the diagonal; weak ones are 0."""
-        if "edges" not in self.features:  # kept there for a method's adjusted copies
-            matrices = self.features["correlations"]
-            upper = np.flatnonzero(np.triu(np.ones(matrices.shape[1:]), 1))
-            self.features["edges"] = matrices.reshape(len(matrices), -1).take(upper, 1)
-        edges, adjust = self.features["edges"], self.adjust
+        matrices, adjust = self.features["correlations"], self.adjust
+        upper = np.flatnonzero(np.triu(np.ones(matrices.shape[1:]), 1))
+        edges = self.once("edges", lambda: matrices.reshape(len(matrices), -1).take(upper, 1))
 
         def thresholded(least: float) -> Array:
             return adjust(f"edges {least}", edges * (np.abs(edges) >= least) if least else edges)

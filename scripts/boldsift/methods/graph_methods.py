@@ -24,14 +24,13 @@ MTNC_STEPS = (0.1, 0.2, 0.3, 0.4)  # its thresholds lie this far above `threshol
 class GraphMethod(Method):
     """An edge is present where the correlation is above the threshold."""
 
-    def __init__(self, features: Arrays, adjust: Adjust = unadjusted) -> None:
-        super().__init__(features, adjust)
-        self.graphs = cache(
-            lambda threshold: graphs.without_diagonal(features["correlations"]) > threshold
-        )
-        self.clustering = cache(
-            lambda least: adjust(f"clustering {least}", graphs.clustering(1.0 * self.graphs(least)))
-        )
+    def graphs(self, least: float) -> Array:
+        correlations = self.features["correlations"]
+        return self.once(f"graphs {least}", lambda: graphs.without_diagonal(correlations) > least)
+
+    def clustering(self, least: float) -> Array:
+        name = f"clustering {least}"
+        return self.adjust(name, self.once(name, lambda: graphs.clustering(self.graphs(least))))
 
     def _best_regions(
         self, rows: Array, positive: Array, threshold: float, sparsity: float

@@ -11,7 +11,10 @@ def without_diagonal(networks: Array) -> Array:
 
 def clustering(networks: Array) -> Array:
     """Onnela's weighted clustering coefficient of each region. Negative weights count as none."""
-    roots = np.cbrt(without_diagonal(np.maximum(networks, 0)))
+    if networks.ndim == 3:  # one at a time stays in the cache, and needs no copy of them all
+        return np.array([clustering(each) for each in networks]).reshape(networks.shape[:2])
+    roots = without_diagonal(np.maximum(networks, 0.0))
+    roots = roots if networks.dtype == bool else np.cbrt(roots)
     degrees = np.count_nonzero(roots, axis=-1)
     return ((roots @ roots) * roots).sum(-1) / np.maximum(degrees * (degrees - 1), 1)
 

@@ -6,6 +6,8 @@ that has no matching receipt, which makes it newer than the job's outputs. Nothi
 `.snakemake/`.
 """
 
+import atexit
+import gc
 import hashlib
 import json
 import os
@@ -53,6 +55,10 @@ def job(snakemake: Any) -> Iterator[Record]:
     content = read_json(stamp)
     _receipt(stamp).unlink(missing_ok=True)
     started = time.perf_counter()
+    # Searching the libraries' objects for garbage, as they load and again at exit, would take
+    # two fifths of a small job.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
         with full_disk_explained():
             yield content["settings"]
