@@ -145,10 +145,13 @@ def any_audit(wildcards):
 
 def all_permutations(wildcards):
     analysis = plan.analyses[wildcards.analysis]
-    sizes = {m: analysis.permutation_block(wildcards.contrast, m) for m in analysis.methods}
-    count = analysis.config["permutations"]
-    blocks = [(m, first // size) for m, size in sizes.items() for first in range(0, count, size)]
-    return for_each(PERMUTATIONS, [{**wildcards, "method": m, "block": at} for m, at in blocks])
+    jobs = [
+        {**wildcards, "method": method, "block": first // size}
+        for method in analysis.methods
+        for size in [plan.workload(method=method, **wildcards).permutation_block]
+        for first in range(0, analysis.config["permutations"], size)
+    ]
+    return for_each(PERMUTATIONS, jobs)
 
 
 def all_blocks(pattern, inner=False):
@@ -156,7 +159,7 @@ def all_blocks(pattern, inner=False):
 
     def paths(wildcards):
         analysis, method = plan.analyses[wildcards.analysis], wildcards.method
-        blocks = range(analysis.blocks(wildcards.contrast, method, inner))
+        blocks = range(plan.workload(wildcards.analysis, wildcards.contrast, method).blocks(inner))
         holder = analysis.tuned_together(method)[0] if inner and blocks else method
         return expand(pattern, **{**wildcards, "method": holder, "block": blocks})
 

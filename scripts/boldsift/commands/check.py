@@ -89,7 +89,7 @@ def _work(study: Study, name: str, contrast: str, kept: Screened) -> str:
     analysis = study.analyses[name]
     included = [id_ for id_, person in kept.people.items() if person["included"]]
     folds = make_folds(included, fitting.folds(study, name, contrast))
-    sets = sum(analysis.training_sets(contrast, method) for method in analysis.methods)
+    sets = sum(study.workload(name, contrast, method).training_sets for method in analysis.methods)
     sets *= 1 + analysis.config["permutations"]
     sides = zip((folds.positive.sum(), (~folds.positive).sum()), folds.groups)
     return (

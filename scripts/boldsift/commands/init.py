@@ -2,13 +2,12 @@
 
 import re
 from collections import Counter
-from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 import yaml
 
 from boldsift.commands.layouts import Layout, layouts
+from boldsift.commands.people import best_match, guess_roles, tables_near
 from boldsift.errors import StudyError, listing
 from boldsift.storage import Record, write_tsv
 from boldsift.study.ids import Ids
@@ -16,17 +15,7 @@ from boldsift.study.patterns import find_files
 from boldsift.study.sources import recorded_tr
 from boldsift.study.tabular import Table, canonical, read_table
 
-TITLES = {
-    "group": r".*(group|diagnos).*|dx|label|class|condit.*|status|subject.type",
-    "site": r"site(_?(id|name))?|cent(re|er)",
-    "family": r"family(_?id)?",
-    "age": r"(current.)?age([ _.(].*)?",
-    "sex": r"sex|gender",
-    "motion": r"(func_)?mean_?fd|fd_?mean",
-}
 CONTROLS = r"(healthy.?)?control?s?|healthy|hc|con|ctrl?|cn|nc|td|typical|0"
-TABLE_ENDINGS = (".tsv", ".csv", ".xlsx", ".txt")
-MOST_GROUPS, MOST_TABLES = 6, 12
 COMMENTS = {
     "columns": "guessed from their names; also site, family, age, sex and motion",
     "tr": "seconds; or per site, as {NYU: 2, UCLA_2: 3}",
@@ -35,67 +24,6 @@ COMMENTS = {
     "cv": "outer: loo, site or a number of folds",
     "permutations": "only these can show that a result beats chance; 1000 is usual",
 }
-
-
-@dataclass(frozen=True)
-class Match:
-    layout: Layout
-    table: Table  # the rows that have data
-    column: str
-
-
-def _tables(folder: Path) -> list[Table]:
-    """In the folder and the two above it, those with a likely name first."""
-    above = (
-        [folder, folder / "..", folder / "../.."]
-        if folder.name in ("", "..")
-        else [folder, folder.parent, folder.parent.parent]
-    )
-    paths = [
-        path for own in above for path in sorted(own.iterdir()) if path.suffix in TABLE_ENDINGS
-    ]
-    paths.sort(
-        key=lambda path: not re.search("partic|pheno|subj|demog|clinic|label", path.stem, re.I)
-    )
-    tables = []
-    for path in paths[:MOST_TABLES]:
-        with suppress(StudyError):
-            tables.append(read_table(path))
-    return tables
-
-
-def _match(readings: list[Layout], tables: list[Table]) -> Match | None:
-    """The reading, table and column that match the most files, preferring a table with groups."""
-    best, most = None, (False, 0)
-    for table, layout in ((table, layout) for table in tables for layout in readings):
-        for title, count in Counter(map(canonical, table.header)).items():
-            if not title or count > 1:
-                continue
-            cells = table.column(title)
-            found = set(map(Ids(filter(None, cells)).match, layout.ids)) - {None}
-            own = table.only(row for row, cell in enumerate(cells) if cell in found)
-            if (
-                2 * len(found) >= len(layout.ids)
-                and (merit := ("group" in _roles(own), len(found))) > most
-            ):
-                spelled = next(name for name in table.header if canonical(name) == title)
-                best, most = Match(layout, own, spelled), merit
-    return best
-
-
-def _roles(table: Table) -> Record:
-    roles = {}
-    for role, pattern in TITLES.items():
-        for title in sorted(table.header, key=len):
-            if role in roles or not re.fullmatch(pattern, title, re.I):
-                continue
-            with suppress(StudyError):
-                values = set(map(canonical, table.column(title))) - {""}
-                if role in ("age", "motion"):
-                    table.numbers(title)
-                if len(values) > 1 and (role != "group" or len(values) <= MOST_GROUPS):
-                    roles[role] = title
-    return roles
 
 
 def _analysis(table: Table, roles: Record, has_tr: bool) -> Record:
@@ -141,11 +69,13 @@ def init(folder: Path, output: Path, participants: Path | None, tr: float | None
     if output.exists():
         raise StudyError(f"{output} exists already. Remove it, or name another with --output.")
     readings = layouts(folder)
-    match = _match(readings, [read_table(participants)] if participants else _tables(folder))
+    match = best_match(
+        readings, [read_table(participants)] if participants else tables_near(folder)
+    )
     layout = match.layout if match else readings[0]
     said = [f"Found {layout.kind} with {len(layout.ids)} people."]
     if match:
-        roles = _roles(match.table)
+        roles = guess_roles(match.table)
         cohort: Record = {"participants": match.table.path, "columns": {"id": match.column} | roles}
         said.append(
             f"{len(match.table.rows)} of them are in {match.table.path}, under {match.column}."

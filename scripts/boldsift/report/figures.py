@@ -42,7 +42,7 @@ def legend_above(figure: Figure) -> None:
         handles,
         labels,
         loc="outside upper center",
-        ncols=min(7, len(labels)),
+        ncols=len(labels) if len(labels) <= 8 else min(7, -(-len(labels) // 2)),
         handlelength=1.4,
         columnspacing=1.4,
     )

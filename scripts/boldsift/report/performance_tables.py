@@ -69,7 +69,9 @@ def confounds(results: Results, tables: TableSet) -> None:
     ]
     caption = (
         "How the groups differ besides their diagnosis: mean ± standard deviation with Welch's "
-        "test, or counts with the chi-squared test. Motion is mean framewise displacement."
+        "test, or counts with the chi-squared test. Motion is mean framewise displacement. Where "
+        "groups are well matched, covariates alone can score far below chance: any difference in a "
+        "training set is then the opposite of the one in its held-out people."
     )
     if rows:
         tables.add("confounds", "Confounds", caption, rows)

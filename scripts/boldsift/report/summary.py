@@ -4,13 +4,17 @@ import numpy as np
 
 from boldsift.report.confounds import differences
 from boldsift.report.results import Results, p_text, with_interval
+from boldsift.study.methods import COVARIATES
 
 LEVEL = 0.05
-COVARIATES = "covariates-logistic"
 
 
 def _p(p: float) -> str:
     return f"p {p_text(p)}" if p < 0.001 else f"p = {p_text(p)}"
+
+
+def _and(names: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
 def against_chance(results: Results) -> str:
@@ -45,13 +49,13 @@ def confounds(results: Results) -> list[str]:
         sentences.append(f"Sites are confounded with diagnosis ({_p(differing['site'])}).")
         sentences.append(_within_sites(results, method))
     if others := [f"{name} ({_p(p)})" for name, p in differing.items() if name != "site"]:
-        sentences.append(f"The groups differ in {' and '.join(others)}.")
+        sentences.append(f"The groups differ in {_and(others)}.")
     alone = results.metrics.get(COVARIATES) if method != COVARIATES else None
     if alone and (sentences or alone["auc_low"] > 0.5):
         sentences.append(f"Covariates alone reach an AUC of {with_interval(alone, 'auc')}.")
         if alone["auc"] >= results.metrics[method]["auc_low"]:
             sentences.append(f"{results.labels[method]} is not clearly better than that.")
     if differing:
-        adjusted = f"The features were adjusted for {' and '.join(removed)}."
-        sentences.append(adjusted if removed else "The features were not adjusted for this.")
+        how = f"adjusted for {_and(removed)}" if removed else "not adjusted for this"
+        sentences.append(f"The features were {how}.")
     return sentences

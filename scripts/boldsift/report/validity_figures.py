@@ -59,6 +59,7 @@ def permutations(results: Results, figures: FigureSet) -> None:
         axes, own = figure.add_subplot(rows, columns, at), results.metrics[method]
         areas = [row["auc"] for row in null if row["method"] == method]
         axes.hist(areas, np.linspace(0, 1, 41).tolist(), color=GREY, alpha=0.5)
+        axes.locator_params("y", integer=True)
         axes.axvline(own["auc"], color=figures.colour(method))
         axes.set(title=f"{label}: p {p_text(own['permutation_p'])}", xlabel="AUC", xlim=(0, 1))
     figure.axes[0].set_ylabel("Permutations")

@@ -78,18 +78,10 @@ def read_tables(settings: Record) -> list[Run]:
     values[:, np.isnan(values).any(0)] = np.nan
     checksums = {view["file"]: checksum(Path(view["file"])) for view in settings["views"]}
     runs = [
-        Run(
-            id_,
-            "",
-            0,
-            checksums,
-            {},
-            "",
-            hashlib.sha256(own.tobytes()).hexdigest(),
-            regions,
-            series=own,
-        )
+        Run(id_, "", 0, checksums, regions=regions, series=own)
         for id_, own in zip(ids, values.transpose(2, 0, 1))
     ]
+    for run in runs:
+        run.fingerprint = hashlib.sha256(run.series.tobytes()).hexdigest()
     runs[0].unused = unused
     return runs

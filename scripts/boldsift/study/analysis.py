@@ -1,4 +1,4 @@
-"""An analysis as planned: its contrasts, each method's grid, and how the work is split."""
+"""An analysis as planned: its contrasts, folds, adjustment, and each method's grid."""
 
 import itertools
 import math
@@ -10,19 +10,12 @@ from boldsift.study.bands import default_bands
 from boldsift.study.cohort import Cohort
 from boldsift.study.config import analysis_schema, checked
 from boldsift.study.ids import require_distinct, slug
-from boldsift.study.methods import METHODS, builder
+from boldsift.study.methods import COVARIATES, METHODS, builder
 from boldsift.study.network_names import network_name
 from boldsift.study.papers import PAPERS
 from boldsift.study.participants import Person
 
 MAX_CANDIDATES = 10_000
-MAX_BLOCKS = 64
-BLOCK_SECONDS = 20
-PERMUTATION_BLOCK_SECONDS = 60
-PERMUTATION_BLOCKS = (1, 2, 5, 10, 20, 50)
-AUDIT_FOLDS = 5
-MOST_AUDIT_SHUFFLES = 5
-COVARIATES = "covariates-logistic"
 
 
 def method_grid(method: str, chosen: Record) -> list[tuple[str, list[object]]]:
@@ -219,47 +212,3 @@ class Analysis:
         if not (shares := METHODS[method].shares):
             return [method]
         return sorted(m for m in self.methods if METHODS[m].shares == shares and self.is_tuned(m))
-
-    def _sets(self, contrast: str, method: str, inner: bool) -> tuple[int, int]:
-        """A stage's training sets, and the items that blocks can share them out by."""
-        if inner and not self.is_tuned(method):
-            return 0, 0
-        people = [person for person, _ in self.people[contrast]]
-        counts = {"loo": len(people), "site": len({person.site for person in people})}
-        items = sets = counts.get(self.cv["outer"], self.cv["outer"]) * self.cv["repeats"]
-        if inner:
-            sets *= counts.get(self.cv["inner"], self.cv["inner"])
-            if not METHODS[method].greedy:  # a greedy search keeps an outer fold in one block
-                items = sets = sets // (2 if self.cv["outer"] == self.cv["inner"] == "loo" else 1)
-        return sets, items
-
-    def folds(self, contrast: str) -> int:
-        return self._sets(contrast, self.methods[0], inner=False)[0]
-
-    def training_sets(self, contrast: str, method: str) -> int:
-        return sum(self._sets(contrast, method, inner)[0] for inner in (True, False))
-
-    def seconds(self, contrast: str, method: str, sets: float) -> float:
-        """A rough cost, which sizes blocks and cluster requests and never changes a result."""
-        hundreds = len(self.people[contrast]) / 100
-        return sets * METHODS[method].seconds * hundreds * max(1, hundreds / 3)
-
-    def blocks(self, contrast: str, method: str, inner: bool) -> int:
-        """How many jobs share a stage."""
-        sets, items = self._sets(contrast, method, inner)
-        needed = math.ceil(self.seconds(contrast, method, sets) / BLOCK_SECONDS)
-        return min(items, self.config.get("blocks", min(MAX_BLOCKS, needed)))
-
-    def permutation_block(self, contrast: str, method: str) -> int:
-        """Permutations per job. It ignores their number, so that raising that keeps every block."""
-        each = self.seconds(contrast, method, self.training_sets(contrast, method))
-        return max(n for n in PERMUTATION_BLOCKS if n == 1 or n * each <= PERMUTATION_BLOCK_SECONDS)
-
-    def audit_size(self, contrast: str, method: str) -> Record:
-        """Folds and shuffles that cost about what the method's own evaluation does, or less."""
-        outer = self.cv["outer"]
-        folds = min(AUDIT_FOLDS, max(3, outer)) if isinstance(outer, int) else AUDIT_FOLDS
-        labellings = self.training_sets(contrast, method) // (
-            folds * (6 if self.is_tuned(method) else 2)
-        )
-        return {"folds": folds, "shuffles": min(MOST_AUDIT_SHUFFLES, max(1, labellings - 1))}

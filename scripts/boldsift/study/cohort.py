@@ -1,7 +1,9 @@
 """A cohort as far as it can be known without reading a scan."""
 
+import hashlib
 import zlib
 from collections import Counter
+from functools import cached_property
 from pathlib import Path
 
 from boldsift.errors import Problems, StudyError, listing, nearest
@@ -69,6 +71,10 @@ class Cohort:
     def atlas_files(self) -> list[str]:
         atlas = self.config["atlas"]
         return list(atlas.values()) if isinstance(atlas, dict) else []
+
+    @cached_property
+    def atlas_checksum(self) -> str:
+        return hashlib.sha256(Path(self.config["atlas"]["image"]).read_bytes()).hexdigest()[:16]
 
     @property
     def shared_files(self) -> list[str]:

@@ -164,6 +164,7 @@ def _network_methods() -> dict[str, Entry]:
     }
 
 
+COVARIATES = "covariates-logistic"
 METHODS = {
     **_band_methods("falff", levels=5),
     **_band_methods("tables", levels=3),
@@ -177,7 +178,7 @@ METHODS = {
         {"C": COST},
         seconds=1,
     ),
-    "covariates-logistic": Entry(
+    COVARIATES: Entry(
         "Covariates",
         "covariates",
         "boldsift.methods.covariates:CovariatesLogistic",

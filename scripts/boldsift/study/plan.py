@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from boldsift.errors import full_disk_explained
 from boldsift.study import stamps
 from boldsift.study.code import code_digest, module_file
 from boldsift.study.settings import fitting, reading, reporting
@@ -45,5 +46,6 @@ class Plan(Study):
                 if key in own
             ]
             code = code_digest(frozenset(filter(None, [self.steps / f"{step}.py", *modules])))
-            self._finished[path] = stamps.refresh(Path(path), settings, code)
+            with full_disk_explained():
+                self._finished[path] = stamps.refresh(Path(path), settings, code)
         return path, self._finished.get(path, False)

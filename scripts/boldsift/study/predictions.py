@@ -1,7 +1,5 @@
 """A saved model and the cohort that it is to score. What does not fit is refused by name."""
 
-import hashlib
-from functools import cache
 from pathlib import Path
 
 from boldsift.errors import StudyError, listing, nearest
@@ -14,11 +12,6 @@ from boldsift.study.tabular import canonical
 
 IN_TASKS = ("falff", "tables", "views")
 SOURCES = {"extract": "scans", "read_series": "region series", "read_tables": "tables"}
-
-
-@cache
-def _checksum(path: Path, modified: int) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()[:16]
 
 
 def atlas_files(cohort: Cohort) -> dict[str, str]:
@@ -35,8 +28,7 @@ def extraction(cohort: Cohort, kind: str) -> Record:
         return {}
     atlas, own = cohort.config["atlas"], dict[str, object]()
     if isinstance(atlas, dict):
-        image = Path(atlas["image"]).resolve()
-        atlas = f"the image with checksum {_checksum(image, image.stat().st_mtime_ns)}"
+        atlas = f"the image with checksum {cohort.atlas_checksum}"
     if atlas:
         own["atlas"] = atlas
     if cohort.has_scans:

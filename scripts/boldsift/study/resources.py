@@ -35,17 +35,15 @@ def _reading(cohort: Cohort, step: str, unit: str) -> tuple[float, float]:
 
 
 def _fitting_seconds(study: Study, step: str, job: Mapping[str, str]) -> float:
-    own, contrast = study.analyses[job["analysis"]], job["contrast"]
     seconds = 0.0
-    for method in own.audited if step == "audit" else [job["method"]]:
-        sets: float = own.training_sets(contrast, method)
-        if step == "permute":
-            sets *= own.permutation_block(contrast, method)
-        elif step == "tune":
-            sets /= own.blocks(contrast, method, inner=True)
-        elif step != "audit":
-            sets = max(50, own.folds(contrast) / own.blocks(contrast, method, inner=False))
-        seconds += own.seconds(contrast, method, sets)
+    for method in study.analyses[job["analysis"]].audited if step == "audit" else [job["method"]]:
+        work = study.workload(job["analysis"], job["contrast"], method)
+        sets = {
+            "permute": work.training_sets * work.permutation_block,
+            "tune": work.training_sets / max(1, work.blocks(inner=True)),
+            "audit": work.training_sets,
+        }
+        seconds += work.seconds(sets.get(step, max(50, work.outer_sets / work.blocks(inner=False))))
     return seconds
 
 

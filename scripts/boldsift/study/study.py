@@ -7,12 +7,13 @@ from typing import Any
 from boldsift.errors import Problems, StudyError, nearest
 from boldsift.storage import Record
 from boldsift.study import covariates
-from boldsift.study.analysis import COVARIATES, Analysis
+from boldsift.study.analysis import Analysis
 from boldsift.study.cohort import Cohort
 from boldsift.study.config import resolve
-from boldsift.study.methods import METHODS
+from boldsift.study.methods import COVARIATES, METHODS
 from boldsift.study.model_files import read_description
 from boldsift.study.predictions import Prediction, describe_model
+from boldsift.study.workload import Workload
 
 UNFILTERED = ("falff", "tables")
 
@@ -84,6 +85,9 @@ class Study:
             for job in self.contrasts()
             for method in self.analyses[job["analysis"]].methods
         ]
+
+    def workload(self, analysis: str, contrast: str, method: str) -> Workload:
+        return Workload(self.analyses[analysis], contrast, method)
 
     def audits(self) -> list[Record]:
         return [job for job in self.contrasts() if self.analyses[job["analysis"]].audited]

@@ -26,7 +26,11 @@ def curves(contrasts: list[Results], figures: FigureSet) -> None:
     handles = figure.axes[0].get_legend_handles_labels()[0]
     labels = list(contrasts[0].labels.values())
     figure.legend(
-        handles, labels, loc="outside upper center", ncols=3 * min(2, columns), handlelength=2.6
+        handles,
+        labels,
+        loc="outside upper center",
+        ncols=-(-len(labels) // (2 if columns > 1 else 4)),
+        handlelength=2.6,
     )
     caption = "Colour tells the reducer and the line's pattern the network. Table 1 has the areas."
     figures.add("fig2_roc", "Fig. 2. ROC curves", caption, figure)

@@ -29,7 +29,7 @@ def _method(study: Study, analysis: str, method: str) -> Record:
 def _block(
     study: Study, analysis: str, contrast: str, method: str, block: str, inner: bool
 ) -> Record:
-    blocks = study.analyses[analysis].blocks(contrast, method, inner)
+    blocks = study.workload(analysis, contrast, method).blocks(inner)
     return _method(study, analysis, method) | {"block": int(block), "blocks": blocks}
 
 
@@ -74,7 +74,7 @@ def sweep(study: Study, analysis: str, contrast: str, method: str) -> Record:
 
 
 def permute(study: Study, analysis: str, contrast: str, method: str, block: str) -> Record:
-    size = study.analyses[analysis].permutation_block(contrast, method)
+    size = study.workload(analysis, contrast, method).permutation_block
     numbers = {"first": int(block) * size + 1, "last": (int(block) + 1) * size}
     return folds(study, analysis, contrast) | _method(study, analysis, method) | numbers
 
@@ -83,7 +83,7 @@ def audit(study: Study, analysis: str, contrast: str) -> Record:
     own = study.analyses[analysis]
     methods = [
         _method(study, analysis, method)
-        | own.audit_size(contrast, method)
+        | study.workload(analysis, contrast, method).audit
         | {"features": [f"/{file['kind']}.npz" for file in study.audit_files(analysis, method)]}
         for method in own.audited
     ]

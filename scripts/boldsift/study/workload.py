@@ -1,0 +1,70 @@
+"""How much work a method is on a contrast, and how jobs share it out."""
+
+import math
+from dataclasses import dataclass
+
+from boldsift.storage import Record
+from boldsift.study.analysis import Analysis
+from boldsift.study.methods import METHODS
+
+MAX_BLOCKS = 64
+BLOCK_SECONDS = 20
+PERMUTATION_BLOCK_SECONDS = 60
+PERMUTATION_BLOCKS = (1, 2, 5, 10, 20, 50)
+AUDIT_FOLDS = 5
+MOST_AUDIT_SHUFFLES = 5
+
+
+@dataclass(frozen=True)
+class Workload:
+    analysis: Analysis
+    contrast: str
+    method: str
+
+    def _count(self, level: str) -> int:
+        people, scheme = self.analysis.people[self.contrast], self.analysis.cv[level]
+        if scheme == "site":
+            return len({person.site for person, _ in people})
+        return len(people) if scheme == "loo" else scheme
+
+    @property
+    def outer_sets(self) -> int:
+        return self._count("outer") * self.analysis.cv["repeats"]
+
+    @property
+    def inner_sets(self) -> int:
+        """Leaving out i and then j is leaving out j and then i, unless the search is greedy."""
+        cv = self.analysis.cv
+        shared = cv["outer"] == cv["inner"] == "loo" and not METHODS[self.method].greedy
+        sets = self.outer_sets * self._count("inner") // (2 if shared else 1)
+        return sets if self.analysis.is_tuned(self.method) else 0
+
+    @property
+    def training_sets(self) -> int:
+        return self.outer_sets + self.inner_sets
+
+    def seconds(self, sets: float) -> float:
+        """A rough cost, which sizes blocks and cluster requests and never changes a result."""
+        hundreds = len(self.analysis.people[self.contrast]) / 100
+        return sets * METHODS[self.method].seconds * hundreds * max(1, hundreds / 3)
+
+    def blocks(self, inner: bool) -> int:
+        """How many jobs share a stage. A greedy search keeps an outer fold in one of them."""
+        sets = self.inner_sets if inner else self.outer_sets
+        items = min(sets, self.outer_sets) if METHODS[self.method].greedy else sets
+        needed = min(MAX_BLOCKS, math.ceil(self.seconds(sets) / BLOCK_SECONDS))
+        return min(items, self.analysis.config.get("blocks", needed))
+
+    @property
+    def permutation_block(self) -> int:
+        """Permutations per job. It ignores their number, so that raising that keeps every block."""
+        most = max(1, PERMUTATION_BLOCK_SECONDS / self.seconds(self.training_sets))
+        return max(size for size in PERMUTATION_BLOCKS if size <= most)
+
+    @property
+    def audit(self) -> Record:
+        """Folds and shuffles that cost about what the method's own evaluation does, or less."""
+        outer = self.analysis.cv["outer"]
+        folds = min(AUDIT_FOLDS, max(3, outer)) if isinstance(outer, int) else AUDIT_FOLDS
+        labellings = self.training_sets // (folds * (6 if self.inner_sets else 2))
+        return {"folds": folds, "shuffles": min(MOST_AUDIT_SHUFFLES, max(1, labellings - 1))}
