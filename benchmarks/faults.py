@@ -31,16 +31,17 @@ CONFIG = {
 PREDICTIONS = "results/analyses/a/patient_vs_control/predictions.tsv"
 
 
-def run(folder: Path, *arguments: str, kill_after: float | None = None) -> tuple[int, str]:
-    output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
-    with subprocess.Popen(
-        [*COMMAND, *arguments], cwd=folder, start_new_session=True, **output
-    ) as own:
-        try:
-            printed = own.communicate(timeout=kill_after)[0]
-        except subprocess.TimeoutExpired:
+def run(folder: Path, *arguments: str, kill: tuple[int, float] | None = None) -> tuple[int, str]:
+    """`kill` is a number of finished jobs, and the seconds to wait after them."""
+    output: dict = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    printed = ""
+    with subprocess.Popen([*COMMAND, *arguments], cwd=folder, process_group=0, **output) as own:
+        if kill:
+            while printed.count("Finished jobid") < kill[0] and (line := own.stdout.readline()):
+                printed += line
+            time.sleep(kill[1])
             os.killpg(own.pid, signal.SIGKILL)
-            printed = own.communicate()[0]
+        printed += own.stdout.read()
     return own.returncode, printed
 
 
@@ -81,15 +82,13 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as temporary:
         folder, chance = Path(temporary), random.Random(0)
         (folder / "study.yaml").write_text(yaml.safe_dump(CONFIG))
-        start = time.perf_counter()
-        run(folder)
-        seconds, expected = time.perf_counter() - start, (folder / PREDICTIONS).read_text()
+        jobs, expected = len(finished(run(folder)[1])), (folder / PREDICTIONS).read_text()
         passed = [full_disk(folder, expected)] if os.geteuid() == 0 else []
         for _ in range(int(sys.argv[1]) if sys.argv[1:] else 20):
             for name in ("results", ".snakemake"):
                 shutil.rmtree(folder / name)
-            moment = chance.uniform(0.5, 0.9 * seconds)
-            printed = run(folder, kill_after=moment)[1]
-            passed.append(mend(folder, printed, expected, f"Killed at {moment:.1f} s"))
+            moment = chance.randrange(jobs - 2), chance.uniform(0, 0.5)
+            status, printed = run(folder, kill=moment)
+            passed.append(mend(folder, printed, expected, "Killed") and status == -signal.SIGKILL)
     print(f"{sum(passed)} of {len(passed)} were mended.")
     sys.exit(not all(passed))

@@ -1,5 +1,5 @@
 # For `snakemake --sdm conda`. The library itself comes from beside the workflow.
-channels: [conda-forge, nodefaults]
+channels: [conda-forge]
 dependencies:
   - python=3.11
   - pip

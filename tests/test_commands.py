@@ -93,7 +93,7 @@ def test_init_writes_a_config_that_runs(here, boldsift, simulated, layout):
     assert "Check the contrasts: SCZ against HC" in boldsift("init", folder)
     assert "exists already" in boldsift("init", folder)
     checked = boldsift("check", "study.yaml")
-    assert "10 people (5 HC, 5 SCZ)" in checked
+    assert "10 people (HC: 5, SCZ: 5)" in checked
     assert "No problems found" in checked
     assert not (here / "results").exists()
     config = yaml.safe_load((here / "study.yaml").read_text())
@@ -110,7 +110,7 @@ def test_init_writes_a_config_that_runs(here, boldsift, simulated, layout):
 def test_without_a_table_init_writes_one_and_the_quality_report_runs(here, boldsift):
     (series_by_site(here / "a/b", None).parent / "subjects.csv").unlink()
     assert "Fill in its groups" in boldsift("init", "a/b/series")
-    assert "10 without a group" in boldsift("check", "study.yaml")
+    assert "without a group: 10" in boldsift("check", "study.yaml")
     snakemake(here, yaml.safe_load((here / "study.yaml").read_text()))
     assert (here / "results/index.html").exists()
 
@@ -209,3 +209,10 @@ def test_init_finds_abides_table_and_columns(boldsift, here, name, people):
         "SITE_ID",
         "AGE_AT_SCAN",
     ]
+
+
+@needs_data
+@pytest.mark.parametrize("name", ["cobre", "cnp_confounds", "abide/freesurfer", "motion"])
+def test_init_takes_no_table_for_a_series(boldsift, here, name):
+    assert "no region series" in boldsift("init", DATA / name)
+    assert not list(here.iterdir())

@@ -56,7 +56,11 @@ def test_chosen_sites_are_fetched_once_into_nilearns_layout(asked):
     ]
     assert len(asked) == 7
     lines, problems = check(CONFIG)
-    assert (lines[0], problems, len(asked)) == ("Cohort c: 6 people (3 autism, 3 control).", [], 7)
+    assert (lines[0], problems, len(asked)) == (
+        "Cohort c: 6 people (autism: 3, control: 3).",
+        [],
+        7,
+    )
     Path("cache/ABIDE_pcp/cpac/nofilt_noglobal/KKI_0050005_rois_aal.1D").unlink()
     assert len(plan_for(CONFIG).cohorts["c"].members) == 6
     assert asked[7:] == [asked[3]]

@@ -64,7 +64,9 @@ def _describe(study: Study, name: str, kept: Screened) -> list[str]:
     people = study.cohorts[name].people
     used = [person for person in people if kept.people.get(person.id, {}).get("included")]
     groups = sorted(Counter(person.group or "without a group" for person in used).items())
-    lines = [f"Cohort {name}: {len(used)} people ({', '.join(f'{n} {g}' for g, n in groups)})."]
+    lines = [f"Cohort {name}: {len(used)} people ({', '.join(f'{g}: {n}' for g, n in groups)})."]
+    if several := [person.id for person in used if len(person.runs) > 1]:
+        lines.append(f"  Several files are taken as runs of one person for {listing(several)}.")
     reasons: dict[str, list[str]] = {}
     for person in people:
         if reason := kept.people.get(person.id, {}).get("reason", person.reason):
@@ -93,7 +95,7 @@ def _work(study: Study, name: str, contrast: str, kept: Screened) -> str:
     sets *= 1 + analysis.config["permutations"]
     sides = zip((folds.positive.sum(), (~folds.positive).sum()), folds.groups)
     return (
-        f"Analysis {name}: {' against '.join(f'{size} {group}' for size, group in sides)}; "
+        f"Analysis {name}: {' against '.join(f'{group} ({size})' for size, group in sides)}; "
         f"{len(folds)} folds; {sets:,} training sets for {listing(analysis.methods, 4)}."
     )
 

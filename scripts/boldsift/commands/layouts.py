@@ -2,20 +2,23 @@
 
 import os
 import re
-from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
 from boldsift.errors import StudyError
+from boldsift.signals.series_files import parse_series
 from boldsift.storage import Record
 from boldsift.study.ids import Ids
 from boldsift.study.patterns import find_files
 from boldsift.study.tabular import read_table
 
 SERIES_ENDINGS = (".tsv", ".csv", ".txt", ".1D", ".npy", ".mat")
-DEEPEST = 4
+NO_SERIES = re.compile(r"^\.|^rp_|confound|partic|pheno", re.I)
+DEEPEST, MOST_KINDS = 4, 5
 
 
 @dataclass(frozen=True)
@@ -102,25 +105,25 @@ def _patterns(paths: list[Path], folder: Path) -> list[str]:
     return [str(folder.joinpath(*tail)) for tail in tails]
 
 
+def _is_series(path: Path) -> bool:
+    try:
+        values = parse_series(str(path))[0]
+    except StudyError:
+        return False
+    return values.shape != values.T.shape or not np.allclose(values, values.T, equal_nan=True)
+
+
 def _series(folder: Path) -> list[Layout]:
-    """The largest set of files that share a depth and an ending."""
-    found = [
-        path
-        for depth in range(DEEPEST)
-        for path in folder.glob("*/" * depth + "*")
-        if path.suffix in SERIES_ENDINGS and not path.name.startswith(".")
-    ]
-
-    def shape(path: Path) -> tuple[object, ...]:
-        return (
-            len(path.parts),
-            path.suffix,
-            path.stem.casefold().startswith(("partic", "pheno", "readme")),
-        )
-
-    commonest = Counter(map(shape, found)).most_common(1)
-    paths = [path for path in found if shape(path) == commonest[0][0]]
-    if len(paths) < 2:
+    """The largest set of files that share a depth and a last word, and hold only numbers."""
+    alike: dict[tuple[int, str], list[Path]] = {}
+    for depth in range(DEEPEST):
+        for path in sorted(folder.glob("*/" * depth + "*")):
+            if path.suffix in SERIES_ENDINGS and not NO_SERIES.search(path.name):
+                word = re.split(r"[\W_]", path.stem)[-1]
+                alike.setdefault((depth, word * word.isalpha() + path.suffix), []).append(path)
+    largest = sorted(alike.values(), key=len, reverse=True)[:MOST_KINDS]
+    paths = next((own for own in largest if len(own) > 1 and _is_series(own[0])), None)
+    if not paths:
         return []
     atlas = (
         {"atlas": "aal116"} if re.search(r"[\W_]aal(116)?[\W_]", paths[0].name.casefold()) else {}
@@ -137,6 +140,6 @@ def layouts(folder: Path) -> list[Layout]:
     if found := _fmriprep(folder) or _dparsf(folder) or _series(folder):
         return found
     raise StudyError(
-        f"{folder} holds no fMRIPrep output, DPARSF output or region series. docs/inputs.md shows "
-        "how to name other files in a config."
+        f"{folder} holds no scans from fMRIPrep or DPARSF, and no region series. docs/inputs.md "
+        "shows how to name tables and other files in a config."
     )
