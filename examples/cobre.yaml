@@ -13,6 +13,6 @@ analyses:
   within: &analysis
     cohort: within
     contrasts: [[Patient, Control]]
-    methods: [auto, tables-lasso]
+    methods: [auto]
     permutations: 200
   between: {<<: *analysis, cohort: between}

@@ -39,7 +39,7 @@ def boldsift(here, monkeypatch, capsys):
 def simulated(tmp_path_factory):
     folder = tmp_path_factory.mktemp("fmriprep")
     for id_ in IDS:
-        settings = {"seed": 2, "strength": 0, "tr": 2, "voxel_size": 12, "volumes": 60}
+        settings = {"seed": 4, "strength": 0, "tr": 2, "voxel_size": 12, "volumes": 80}
         simulate_subject(settings | {"id": id_, "files": run_files(id_)}, folder)
     return folder
 
@@ -216,3 +216,15 @@ def test_init_finds_abides_table_and_columns(boldsift, here, name, people):
 def test_init_takes_no_table_for_a_series(boldsift, here, name):
     assert "no region series" in boldsift("init", DATA / name)
     assert not list(here.iterdir())
+
+
+def test_scrubbing_counts_its_volumes_and_drops_a_run_with_too_few_left(here, simulated):
+    root = fmriprep(here, simulated)
+    for id_ in IDS:
+        table = pd.read_csv(path := root / run_files(id_)["confounds"], sep="\t")
+        table["std_dvars"] = 1 + (table.index % 5 == 0) * (id_ == "sub-01")
+        table.assign(framewise_displacement=0.1).to_csv(path, sep="\t", index=False)
+    cohort = {"participants": "participants.tsv", "fmriprep": str(root)}
+    lines, problems = check({"cohorts": {"c": cohort | {"denoise": {"confounds": "scrubbing"}}}})
+    assert problems == []
+    assert lines[1:] == ["  Left out, scrubbing leaves only 0 volumes: sub-01"]

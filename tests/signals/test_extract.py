@@ -14,6 +14,7 @@ from boldsift.signals.extract import extract
 from boldsift.signals.falff import Falff
 from boldsift.signals.images import Scan, mni_grid, read_volume
 from boldsift.signals.smoothing import smoother
+from boldsift.study.sources import header_tr
 from builders import DATA, needs_data
 
 AAL = load_atlas("aal116")
@@ -141,3 +142,11 @@ def test_aal_matches_the_published_copies():
     dpabi = read_volume(DATA / "atlases/AAL_61x73x61_YCG.nii")
     ours, theirs = AAL.image.on(dpabi.grid), dpabi.on(dpabi.grid)
     assert np.mean((ours == theirs)[theirs > 0]) > 0.85
+
+
+def test_the_headers_repetition_time_is_read_in_its_own_unit():
+    header = nibabel.Nifti1Header()
+    for unit, value in (("sec", 1.5), ("msec", 1500), ("unknown", 1.5)):
+        header.set_xyzt_units("mm", unit)
+        header["pixdim"][4] = value
+        assert header_tr(header) == 1.5

@@ -50,6 +50,8 @@ def _prepare(
     run: Run, scan: Scan, files: dict[str, Path], settings: Record
 ) -> tuple[Array, Array | None, int] | None:
     """All that needs no voxel: the mask, the regressors and the volumes to drop, unless too few."""
+    if not run.tr:
+        raise StudyError(f"the header of {scan.path} was unreadable while planning. Run again.")
     dropped, regressors = settings["drop_volumes"], None
     if abs((recorded := header_tr(scan.header)) - run.tr) > TR_SLACK:
         run.quality["header_tr"] = recorded

@@ -31,7 +31,7 @@ def covariate(cohort: Cohort, name: str, text: bool | None = None) -> Record:
     if name in ROLES and name not in columns and not cohort.table.has(name):
         raise StudyError(f"the cohort has no {name}. Name its column in columns.{name}.")
     title = columns.get(name, name)
-    if text is None and name in ROLES:
+    if text is None and name in ROLES and name != "age":  # ages may come as ranges
         text = name in CATEGORIES
     if text is False or (text is None and _mostly_numbers(cohort.texts(title))):
         return {"name": name, "text": False, "values": cohort.numbers(title)}

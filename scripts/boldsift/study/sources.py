@@ -15,7 +15,7 @@ from boldsift.study.tabular import canonical, read_text
 Runs = dict[str, list[Record]]
 Strays = dict[str, str]
 SPATIAL_ENTITIES = ("space", "cohort", "res", "desc")
-SECONDS_PER_UNIT = {"msec": 1e-3, "usec": 1e-6}
+TIME_BITS, SECONDS_PER_UNIT = 56, {16: 1e-3, 24: 1e-6}  # of NIfTI's xyzt_units
 LONGEST_TR = 30
 
 
@@ -169,9 +169,8 @@ def find_runs(
 
 
 def header_tr(header: Any) -> float:
-    return round(
-        float(header["pixdim"][4]) * SECONDS_PER_UNIT.get(header.get_xyzt_units()[1], 1), 6
-    )
+    unit = SECONDS_PER_UNIT.get(int(header["xyzt_units"]) & TIME_BITS, 1)
+    return round(float(header["pixdim"][4]) * unit, 6)
 
 
 def recorded_tr(path: str, needed: bool = True) -> float:
