@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 import yaml
 
-from boldsift.solvers import compiled, svm
+from boldsift.solvers import compiled, svm, svm_pairwise
 from boldsift.study import resources
 from builders import ROOT, jobs, plan_for, series_study, snakemake
 
@@ -112,7 +112,7 @@ def test_a_read_only_install_runs(local, tmp_path):
 
 
 def test_variants_compiled_at_the_same_moment_keep_their_own_files(tmp_path, monkeypatch):
-    assert isinstance(svm._pairwise_ascent._cache._cache_file, compiled._KeyedFiles)
+    assert isinstance(svm_pairwise.ascend._cache._cache_file, compiled._KeyedFiles)
     first, second = (compiled._KeyedFiles(str(tmp_path), "f", (0, 0)) for _ in range(2))
     for files, key in ((first, "one processor"), (second, "another")):
         monkeypatch.setattr(files, "_load_index", dict)  # neither has seen the other's work
@@ -124,7 +124,7 @@ def test_variants_compiled_at_the_same_moment_keep_their_own_files(tmp_path, mon
 def test_compiled_code_is_loaded_and_not_compiled_again():
     svm.fit(np.eye(4), np.arange(4) < 2)
     code = "import numpy as n; from boldsift.solvers import svm; svm.fit(n.eye(4), n.arange(4) < 2)"
-    code += "; assert svm._pairwise_ascent.stats.cache_hits"
+    code += "; from boldsift.solvers.svm_pairwise import ascend; assert ascend.stats.cache_hits"
     subprocess.run([sys.executable, "-c", code], check=True, cwd=ROOT / "scripts")
 
 
