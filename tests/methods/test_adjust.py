@@ -63,6 +63,14 @@ def test_adjusting_removes_what_only_the_site_predicts(method):
     assert after < 0.66
 
 
+def test_a_site_of_one_training_person_is_shifted_and_not_scaled():
+    sites = np.r_[np.zeros(20, int), 1]
+    X = np.random.default_rng(0).normal(size=(21, 200)) + 3 * sites[:, None]
+    model = combat.fit(X, np.empty((21, 0)), sites)
+    assert (model["scales"][1] == 1).all()
+    assert abs(combat.apply(model, X, np.empty((21, 0)), sites)[-1].mean()) < 0.3
+
+
 def test_a_site_that_training_never_saw_is_refused_by_name():
     series = [region_series(seed) for seed in range(24)]
     features = features_of("edges-svm", series) | covariates_of(series)
@@ -84,6 +92,7 @@ def test_a_site_that_training_never_saw_is_refused_by_name():
         ({"adjust": {"regress": "group"}}, "group tells each person's group"),
         ({"adjust": {"regress": "code"}}, "code tells each person's group"),
         ({"adjust": {"regress": "iq"}}, "everyone's iq, which sub-00 lack"),
+        ({"adjust": {"harmonize": "age"}}, "needs 5 people of each age, and 20 has 1"),
         ({"adjust": {"regress": "motion"}}, "columns.motion"),
     ],
 )

@@ -28,12 +28,7 @@ class Adjusted(Method):
         return own
 
     def _design(self, rows: Array) -> Arrays:
-        sites, sizes = np.unique(self.sites[rows], return_counts=True)
-        if (sizes < 2).any():
-            raise StudyError(
-                f"adjust.harmonize needs two people of a site in every training set, and one has "
-                f"only one of {listing(sites[sizes < 2])}. Leave the site out with 'where'."
-            )
+        sites = np.unique(self.sites[rows])
         return fit_coding(self.features, self.regressed, rows) | {"sites": sites}
 
     def _method(self, fitted: Arrays, training: Array | None, scored: Array) -> Method:

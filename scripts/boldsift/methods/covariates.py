@@ -52,6 +52,5 @@ class CovariatesLogistic(Method):
 
     def vote(self, rows: Array, setting: Record, model: Arrays) -> Array:
         # Rounding keeps people with equal covariates tied.
-        return (encode(self.features, model)[rows] @ model["weights"] + model["bias"]).round(9)[
-            None
-        ]
+        scores = encode(self.features, model)[rows] @ model["weights"] + model["bias"]
+        return scores.round(9)[None]

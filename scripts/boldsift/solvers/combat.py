@@ -13,10 +13,12 @@ MAX_STEPS = 200
 
 def _shrunk(shifts: Array, squares: Array, size: int) -> tuple[Array, Array]:
     """One site's shifts and variances, drawn towards those of its other features."""
+    centre, trust = shifts.mean(), size * shifts.var(ddof=1)
+    if size == 1:  # one person shows no spread
+        return (trust * shifts + centre) / (trust + 1), np.ones(len(shifts))
     variances = squares / (size - 1)
     mean, spread = variances.mean(), max(variances.var(ddof=1), 1e-12)
     shape, scale = 2 + mean**2 / spread, mean + mean**3 / spread
-    centre, trust = shifts.mean(), size * shifts.var(ddof=1)
     for _ in range(MAX_STEPS):
         shrunk = (trust * shifts + variances * centre) / (trust + variances + 1e-300)
         errors = squares + size * (shifts - shrunk) ** 2

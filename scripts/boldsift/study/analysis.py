@@ -131,6 +131,8 @@ class Analysis:
             )
         for own, people in itertools.product(removed, self.people.values()):
             covariates.require_complete(own, [person.id for person, _ in people])
+            if own["name"] == batch and own["text"]:
+                covariates.require_sizeable(own, [person.id for person, _ in people])
             covariates.require_blind(own, {person.id: side for person, side in people})
         return removed
 

@@ -1,5 +1,6 @@
 """Covariates by name: one of the roles in `columns`, or any column of the participants table."""
 
+from collections import Counter
 from contextlib import suppress
 
 from boldsift.errors import StudyError, listing
@@ -11,6 +12,7 @@ from boldsift.study.tabular import canonical
 ROLES = ("age", "sex", "motion", "site")
 CATEGORIES = ("sex", "site")
 MOST_CODES = 9
+SMALLEST_SITE = 5  # so that every training set, inner ones too, keeps someone of it
 
 
 def named_roles(cohort: Cohort) -> list[str]:
@@ -58,6 +60,15 @@ def require_complete(own: Record, ids: list[str]) -> None:
         raise StudyError(
             f"'adjust' needs everyone's {own['name']}, which {listing(lacking)} lack. Fill it in, "
             "or list them in exclude.ids."
+        )
+
+
+def require_sizeable(own: Record, ids: list[str]) -> None:
+    sizes = Counter(own["values"][id_] for id_ in ids)
+    if small := [f"{site} has {size}" for site, size in sizes.items() if size < SMALLEST_SITE]:
+        raise StudyError(
+            f"adjust.harmonize needs {SMALLEST_SITE} people of each {own['name']}, and "
+            f"{listing(small)}. Leave them out with 'where'."
         )
 
 
