@@ -35,7 +35,12 @@ def null_cohort(rng: np.random.Generator, confounded: bool) -> tuple[dict, dict]
         }
         for at in number
     }
-    return {"correlations": matrices, "pearson": matrices[:, :8], "values": matrices[:, 8:]}, people
+    features = {"correlations": matrices, "pearson": matrices[:, :8], "values": matrices[:, 8:]}
+    features |= {
+        "covariate/0": matrices[:, 0, 0],
+        "covariate/1": (matrices[:, 0, 1] > 0).astype(str),
+    }
+    return features | {"covariates": np.array(["age", "sex"])}, people
 
 
 def one_cohort(method: str, confounded: bool, seed: int) -> list[float]:
@@ -59,6 +64,7 @@ if __name__ == "__main__":
     for method, confounded in [
         ("edges-svm", False),
         ("edges-n2en", False),
+        ("covariates-logistic", False),
         ("auto", False),
         ("auto", True),
     ]:
