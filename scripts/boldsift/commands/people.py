@@ -39,7 +39,7 @@ def tables_near(folder: Path) -> list[Table]:
         else [folder, folder.parent, folder.parent.parent]
     )
     paths = [
-        path for own in above for path in sorted(own.iterdir()) if path.suffix in TABLE_ENDINGS
+        path for own in above for path in sorted(own.glob("*")) if path.suffix in TABLE_ENDINGS
     ]
     paths.sort(
         key=lambda path: not re.search("partic|pheno|subj|demog|clinic|label", path.stem, re.I)
