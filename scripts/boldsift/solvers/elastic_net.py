@@ -16,7 +16,7 @@ from boldsift.solvers.solution import Penalties, Solution, finite, penalty_pairs
 TOLERANCE = 1e-9  # on the optimality conditions, relative to the largest |X'y|
 MAX_STEPS = 2000
 # The proximal weight's first and last value, relative to the mean squared norm of a feature.
-FIRST_PROXIMAL, LAST_PROXIMAL = 3e-2, 1e-7
+FIRST_PROXIMAL, LAST_PROXIMAL = 3e-3, 1e-7
 SMALL_L2 = 1e-4  # on the same scale: below it, the proximal term is needed
 
 
@@ -115,7 +115,7 @@ def _newton(
                     gradient[i] += weight * features[j, i]
         if active == 0:
             direction = -gradient
-        elif 3 * active < 2 * subjects:
+        elif 2 * active < subjects:
             rows = _rows(features, chosen, active)
             inner = _solve_positive_definite(rows @ rows.T, ridge, rows @ gradient)
             direction = inner @ rows - gradient
@@ -168,16 +168,21 @@ def _path(
     weights = np.zeros((len(pairs), count))
     steps, converged = np.zeros(len(pairs), np.int64), np.zeros(len(pairs), np.bool_)
     gram, in_gram = np.zeros((subjects, subjects)), np.zeros(count, np.bool_)
-    r, previous = y.copy(), np.zeros(count)
-    z = features @ r
+    r, previous, earlier_l1 = y.copy(), np.zeros(count), largest
     for k in order:
         l1, l2, a = pairs[k, 0], pairs[k, 1], weights[k]
+        # Scaling the residual with l1 keeps the active features, where a lower l1 alone would let
+        # nearly all in. No optimal residual is longer than y.
+        if earlier_l1 > 0 and r @ r > 0:
+            r *= min(l1 / earlier_l1, np.sqrt((y @ y) / (r @ r)))
+        z, earlier_l1 = features @ r, min(l1, largest)
         proximal = FIRST_PROXIMAL * scale if l2 < SMALL_L2 * scale else 0.0
         while steps[k] < MAX_STEPS and not converged[k]:
             for j in range(count):
                 z[j] += proximal * previous[j]
             budget = MAX_STEPS - steps[k]
-            steps[k] += _newton(features, y, l1, l2 + proximal, signed, r, z, gram, in_gram, budget)
+            taken = _newton(features, y, l1, l2 + proximal, signed, r, z, gram, in_gram, budget)
+            steps[k] += taken
             moved = 0.0
             for j in range(count):
                 a[j] = _shrink(z[j], l1, signed) / (l2 + proximal)
@@ -185,7 +190,8 @@ def _path(
                 moved = max(moved, abs(a[j] - previous[j]))
                 previous[j] = a[j]
             converged[k] = steps[k] < MAX_STEPS and proximal * moved <= TOLERANCE * largest
-            proximal = max(0.1 * proximal, LAST_PROXIMAL * scale) if proximal else 0.0
+            if proximal:  # gently, while features still enter and leave
+                proximal = max(proximal * (0.5 if taken > 1 else 0.1), LAST_PROXIMAL * scale)
     return weights, steps, converged
 
 

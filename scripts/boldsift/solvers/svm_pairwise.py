@@ -7,17 +7,19 @@ from boldsift.solvers.compiled import FAST, compiled
 
 TOLERANCE = 1e-6  # on the most violating pair; LIBSVM's default is 1e-3
 MAX_STEPS = 10_000_000
+# Stepping past each pair's optimum halves the steps of a hard problem, and slows an easy one.
+RELAXATION, PLAIN_STEPS = 1.35, 250
+PLACE_BITS, SIZE_BITS = (1 << 20) - 1, (1 << 63) - 1
 
 
-@compiled(fastmath=FAST)
+@compiled()
 def _place_of_largest(values: Array) -> int:
-    """In two passes, of which the first runs on vectors."""
-    largest, at = -1e300, 0
-    for k in range(len(values)):
-        largest = max(largest, values[k])
-    while values[at] < largest:
-        at += 1
-    return at
+    """To nine digits. Floats order as integers do, so one pass on vectors can carry the place."""
+    bits, largest = values.view(np.int64), -SIZE_BITS
+    for k in range(len(bits)):
+        ordered = bits[k] ^ (bits[k] >> 63 & SIZE_BITS)
+        largest = max(largest, ordered & ~PLACE_BITS | k)
+    return largest & PLACE_BITS
 
 
 @compiled(fastmath=FAST, error_model="numpy")
@@ -25,7 +27,7 @@ def ascend(kernel: Array, y: Array, low: Array, high: Array) -> Array:
     """The signed coefficients c, between `low` and `high`; `slack` is y - Kc."""
     size, c, slack, diagonal = len(y), np.zeros(len(y)), y.copy(), np.diag(kernel)
     rising, gains = np.where(c < high, slack, -1e300), np.empty(size)
-    for _ in range(MAX_STEPS):
+    for step in range(MAX_STEPS):
         i = _place_of_largest(rising)
         top, own, first, widest = slack[i], diagonal[i], kernel[i], 0.0
         for k in range(size):
@@ -36,7 +38,8 @@ def ascend(kernel: Array, y: Array, low: Array, high: Array) -> Array:
             break
         j = _place_of_largest(gains)
         up, down, second = high[i] - c[i], c[j] - low[j], kernel[j]
-        move = min((top - slack[j]) / max(own + diagonal[j] - 2 * first[j], 1e-12), up, down)
+        best = (top - slack[j]) / max(own + diagonal[j] - 2 * first[j], 1e-12)
+        move = min(best if step < PLAIN_STEPS else RELAXATION * best, up, down)
         c[i] = high[i] if move == up else c[i] + move
         c[j] = low[j] if move == down else c[j] - move
         for k in range(size):
