@@ -23,10 +23,12 @@ gc.freeze()  # what Snakemake has loaded is never garbage, so planning need not 
 from boldsift.errors import StudyError
 from boldsift.study import resources
 from boldsift.study.captions import Captions
+from boldsift.study.config_files import as_written
 from boldsift.study.plan import Plan
 
 try:
-    plan = Plan(config, ROOT / "scripts" / "steps", writes_stamps=workflow.is_main_process)
+    written = as_written(config, workflow.configfiles)
+    plan = Plan(written, ROOT / "scripts" / "steps", writes_stamps=workflow.is_main_process)
 except StudyError as error:
     raise WorkflowError(error.brief()) from None
 

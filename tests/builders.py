@@ -67,7 +67,8 @@ def plan_for(config):
 
 def snakemake(folder, config, *arguments, root=ROOT, command=None, succeeds=True):
     """Run the workflow in a folder, and return what it printed."""
-    (folder / "study.yaml").write_text(yaml.safe_dump(config, sort_keys=False))
+    text = config if isinstance(config, str) else yaml.safe_dump(config, sort_keys=False)
+    (folder / "study.yaml").write_text(text)
     command = command or [sys.executable, "-m", "snakemake", "--snakefile", root / "Snakefile"]
     cores = [] if "--cores" in arguments else ["--cores", "2"]
     done = subprocess.run(

@@ -34,7 +34,8 @@ def _init(given: argparse.Namespace) -> None:
 
 
 def _check(given: argparse.Namespace) -> None:
-    from boldsift.commands.check import check, read_config
+    from boldsift.commands.check import check
+    from boldsift.study.config_files import read_config
 
     lines, problems = check(read_config(given.config))
     print(*lines, sep="\n", flush=True)

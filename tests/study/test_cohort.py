@@ -91,6 +91,14 @@ def test_fmriprep_files_are_chosen_by_their_entities(here):
     }
 
 
+def test_two_fmriprep_folders_never_become_one_person(here):
+    for subject in ("sub-01", "sub-1"):
+        (here / subject / "func").mkdir(parents=True)
+        (here / subject / f"func/{subject}_task-rest_space-MNI152_desc-preproc_bold.nii").touch()
+    with pytest.raises(StudyError, match="both sub-01 and sub-1 match participant 1"):
+        find_runs({"fmriprep": "."}, "fmriprep", Ids(["1"]), {"1"}, Problems())
+
+
 @needs_data
 @pytest.mark.parametrize(
     ("name", "key", "rows"),

@@ -1,8 +1,10 @@
+import pandas as pd
 import pytest
 import yaml
 
 from boldsift.errors import StudyError
-from builders import ROOT, plan_for, series_study
+from boldsift.study.config_files import as_written, read_config
+from builders import ROOT, plan_for, series_study, snakemake
 
 
 def edited(config, path, value):
@@ -25,7 +27,7 @@ def edited(config, path, value):
         ("cohorts.c.timeseries", "nowhere/{id}.txt", "no file matches"),
         ("cohorts.c.tr", 2000, "seconds"),
         ("cohorts.c.columns.group", "grup", "no column 'grup'. Did you mean 'group'"),
-        ("cohorts.c.exclude.ids", [20666], "octal"),
+        ("cohorts.c.exclude.ids", [20666], "20666, who is not in"),
         ("cohorts.c.falff.bands", {"fast": [0.2, 0.3]}, "band fast reaches 0.3 Hz"),
         ("analyses.a.cohort", "d", "no cohort 'd'"),
         ("analyses.a.contrasts", [["patients", "control"]], "Did you mean 'patient'"),
@@ -47,6 +49,25 @@ def test_numbers_and_scalars_are_read_as_meant(here):
     settings = yaml.safe_load("edges-svm: {threshold: 1e-3}")
     plan = plan_for(series_study(here, settings=settings))
     assert plan.analyses["a"].grids["edges-svm"] == [("threshold", [0.001])]
+
+
+def test_ids_without_quotes_stay_as_they_are_written(here):
+    (here / "study.yaml").write_text(
+        "cohorts: {01: &shared {session: 010, tr: 2.0, where: {wave: 011, dose: [0.50]},\n"
+        "  exclude: {ids: [012, 12_1, 3.10, 7]}}, other: {<<: *shared}}"
+    )
+    cohort = {"session": "010", "tr": 2, "where": {"wave": "011", "dose": [0.5]}}
+    cohort["exclude"] = {"ids": ["012", "12_1", "3.10", "7"]}
+    assert list(read_config("study.yaml")["cohorts"].values()) == [cohort, cohort]
+    replaced = {"cohorts": {"other": {"session": 2}}}
+    assert as_written(replaced, ["study.yaml"]) == replaced
+
+
+def test_the_workflow_leaves_out_012_and_not_10(here):
+    config = edited(series_study(here), "cohorts.c.exclude.ids", ["ID"])
+    snakemake(here, yaml.safe_dump(config).replace("ID", "012"), "features")
+    table = pd.read_csv(here / "out/cohorts/c/subjects.tsv", sep="\t")
+    assert table["id"][table["reason"].notna()].tolist() == ["sub-12"]
 
 
 def test_denoising_defaults_follow_the_source(here):

@@ -2,12 +2,10 @@
 
 from collections import Counter
 from copy import copy
-from pathlib import Path
 
 import numpy as np
-import yaml
 
-from boldsift.errors import StudyError, about, listing
+from boldsift.errors import about, listing
 from boldsift.evaluation.external import screen_for_model
 from boldsift.evaluation.folds import make_folds
 from boldsift.signals import band_features
@@ -22,14 +20,6 @@ from boldsift.storage import Record
 from boldsift.study.methods import METHODS
 from boldsift.study.settings import fitting, reading
 from boldsift.study.study import UNFILTERED, Study
-from boldsift.study.tabular import read_text
-
-
-def read_config(path: str | Path) -> Record:
-    try:
-        return yaml.safe_load(read_text(path))
-    except (yaml.YAMLError, RecursionError) as error:
-        raise StudyError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
 
 
 def _runs(study: Study, name: str) -> list[Run]:

@@ -54,17 +54,21 @@ def source_of(cohort: Mapping[str, Any]) -> str:
     return named[0]
 
 
-def _child(rules: Record, key: str) -> Record:
+def child_rules(rules: Record, key: str) -> Record:
     child = rules.get("properties", {}).get(key, rules.get("additionalProperties"))
     return child if isinstance(child, dict) else {}
 
 
+def types_of(rules: Record) -> list[str]:
+    types = rules.get("type", [])
+    return [types] if isinstance(types, str) else types
+
+
 def _as_meant(value: Any, rules: Record) -> Any:
     """Undo YAML's guesses: it reads 1e-3 as text, and a group named 1 as a number."""
-    types = rules.get("type", [])
-    types = [types] if isinstance(types, str) else types
+    types = types_of(rules)
     if isinstance(value, Mapping):
-        return {str(key): _as_meant(item, _child(rules, key)) for key, item in value.items()}
+        return {str(key): _as_meant(item, child_rules(rules, key)) for key, item in value.items()}
     if value is None:
         return {} if types == ["object"] else None
     if types == ["array"] and not isinstance(value, list | tuple):
@@ -97,7 +101,7 @@ def _explain(error: jsonschema.ValidationError, path: Iterable[str]) -> str:
     return f"{place}: {error.message}."
 
 
-def _require_modest(value: Any) -> None:
+def require_modest(value: Any) -> None:
     """YAML's aliases let a few lines stand for billions of values."""
     level, count = [value], 0
     for _ in range(MAX_DEPTH):
@@ -114,7 +118,7 @@ def _require_modest(value: Any) -> None:
 
 
 def checked(value: Any, rules: Record, path: Iterable[str] = ()) -> Any:
-    _require_modest(value)
+    require_modest(value)
     value = _as_meant(value, rules)
     errors = jsonschema.Draft202012Validator(rules).iter_errors(value)
     if problems := sorted({_explain(error, path) for error in errors}):
@@ -131,7 +135,7 @@ def _fill(value: Any, rules: Record, kind: str | None = None) -> None:
         elif "x-default" in child and kind:
             value.setdefault(key, copy.deepcopy(child["x-default"][kind]))
     for key, item in value.items():
-        _fill(item, _child(rules, key), kind)
+        _fill(item, child_rules(rules, key), kind)
 
 
 def _resolve_cohort(cohort: Record) -> None:

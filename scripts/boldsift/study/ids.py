@@ -32,6 +32,15 @@ class Ids:
         return self._exact.get(bare) or self._loose.get(canonical(bare))
 
 
+def require_one_spelling(spelled: dict[str, str], id_: str, text: str) -> None:
+    """Note how a participant's files spell the id. Files of 01 and of 1 may be two people's."""
+    if spelled.setdefault(id_, text) != text:
+        raise StudyError(
+            f"files for both {spelled[id_]} and {text} match participant {id_}. "
+            "List each in the participants table as its files spell it."
+        )
+
+
 def near_misses(lacking: list[str], strays: list[str]) -> dict[str, str]:
     """For ids that have no file: the unclaimed file's id that is spelled most like each."""
 

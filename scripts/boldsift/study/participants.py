@@ -102,7 +102,7 @@ def read_people(table: Table, cohort: Record, needs_groups: bool) -> list[Person
         if (id_ := everyone.match(spelling)) is None:
             raise StudyError(
                 f"exclude.ids names {spelling}, who is not in {table.path}. "
-                "Put ids in quotes: YAML reads 0050272 as the octal number 20666."
+                "Spell the id as the table does, in quotes."
             )
         if id_ in people:
             people[id_].reason = "listed in exclude.ids"

@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 
 from boldsift.errors import StudyError, listing
-from boldsift.study.ids import Ids
+from boldsift.study.ids import Ids, require_one_spelling
 
 PLACEHOLDER = re.compile(r"(\{id\}|\{site\}|\*)")
 
@@ -60,10 +60,6 @@ def find_files(pattern: str, ids: Ids) -> tuple[dict[str, list[str]], dict[str, 
         if not owners:
             strays[readings[0] if readings else path] = path
         for id_, text in owners.items():
-            if spelled.setdefault(id_, text) != text:
-                raise StudyError(
-                    f"files for both {spelled[id_]} and {text} match participant {id_}. "
-                    "List each in the participants table as its files spell it."
-                )
+            require_one_spelling(spelled, id_, text)
             owned[id_].append(path)
     return dict(owned), strays

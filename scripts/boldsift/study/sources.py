@@ -8,7 +8,7 @@ from typing import Any
 from boldsift.errors import Problems, StudyError, listing
 from boldsift.storage import Record
 from boldsift.study.config import ENTITIES
-from boldsift.study.ids import Ids
+from boldsift.study.ids import Ids, require_one_spelling
 from boldsift.study.patterns import find_files, site_of
 from boldsift.study.tabular import canonical, read_text
 
@@ -92,12 +92,13 @@ def _fmriprep_runs(
             "fMRIPrep's sub-* folders."
         )
     files: dict[str, list[str]] = {}
-    strays = {}
+    strays, spelled = {}, dict[str, str]()
     for path in scans:
         subject = path.relative_to(root).parts[0]
         if (id_ := ids.match(subject)) is None:
             strays[subject] = str(path)
         elif id_ in wanted:
+            require_one_spelling(spelled, id_, subject)
             files.setdefault(id_, []).append(str(path))
     runs = {}
     for id_, paths in (_choose(files, cohort) if files else {}).items():
