@@ -8,8 +8,11 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from boldsift import SparseNetworks, StackedSparseAutoencoder
+from boldsift.evaluation.nested import candidates
 from boldsift.evaluation.scoring import auc, tally
+from boldsift.methods.autoencoders import Autoencoders
 from boldsift.methods.networks import cohort_networks, similarity_chain
+from boldsift.study.analysis import method_grid
 from boldsift.study.network_names import network_name
 from builders import DATA, folds_for, needs_data, people, region_series
 from methods.cohorts import loop_for, small_features
@@ -93,3 +96,12 @@ def test_a_collapsed_layer_is_passed_over_and_counted():
     assert "layer0" not in selection
     with pytest.warns(UserWarning, match="Layer 1 gives everyone the same units"):
         StackedSparseAutoencoder(decay=1).fit(SERIES[0])
+
+
+def test_the_second_layer_stays_alive_on_features_that_share_little():
+    X = np.random.default_rng(0).standard_normal((100, 90))
+    defaults = candidates(method_grid("pc-ssae", {}))
+    assert not Autoencoders({}).reduce(X, LABELS, defaults)[0]["fallback"]
+    assert StackedSparseAutoencoder().fit_transform(X).std(0).max() > 0.05
+    with pytest.warns(UserWarning, match="Layer 2 gives everyone the same units"):
+        StackedSparseAutoencoder(decay=0.001).fit(X)

@@ -80,7 +80,7 @@ class StackedSparseAutoencoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin
 
     `hidden` holds the layers' sizes: one size is the paper's SAE. `decay` weighs half the squared
     weights, and `sparsity_weight` the divergence of each unit's mean activation from `sparsity`.
-    `decay` can differ by layer.
+    `decay` can differ by layer; by default it is 0.001 for the first, and 0.0001 for later ones.
     Each layer scales its inputs to [0, 1] and takes up to `max_iter` steps.
 
     After `fit`: `encoders_` (per layer, (inputs + 1, units) with the biases last) and `losses_`.
@@ -89,7 +89,7 @@ class StackedSparseAutoencoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin
     def __init__(
         self,
         hidden: int | Sequence[int] = (64, 32),
-        decay: float | Sequence[float] = 0.001,
+        decay: float | Sequence[float] | None = None,
         sparsity: float = 0.05,
         sparsity_weight: float = 1,
         max_iter: int = 200,
@@ -111,7 +111,8 @@ class StackedSparseAutoencoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin
             seed = check_random_state(seed).randint(2**31)
         setting = self.get_params() | {"iterations": self.max_iter, "seed": seed}
         data = validate_data(self, X, dtype=float)
-        layers = train_stack(data, sizes, np.broadcast_to(self.decay, len(sizes)).tolist(), setting)
+        decay = [0.001] + [0.0001] * (len(sizes) - 1) if self.decay is None else self.decay
+        layers = train_stack(data, sizes, np.broadcast_to(decay, len(sizes)).tolist(), setting)
         self.encoders_ = [layer[0].copy() for layer in layers]
         self.losses_, self.n_iter_ = (
             [layer[1] for layer in layers],

@@ -144,7 +144,8 @@ def _network_methods() -> dict[str, Entry]:
         "ssae": (
             "SS",
             "autoencoders:Autoencoders",
-            layer | {"hidden2": Parameter([32], size, False), "decay2": layer["decay"]},
+            layer
+            | {"hidden2": Parameter([32], size, False), "decay2": Parameter([0.0001], PENALTY)},
             0.06,
         ),
     }
