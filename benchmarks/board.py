@@ -15,6 +15,7 @@ import tempfile
 import time
 import warnings
 from collections.abc import Callable, Iterator
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -154,7 +155,7 @@ def stages() -> Iterator[Row]:
             yield "extraction", f"{voxel_size} mm, 150 volumes", ours, theirs
 
 
-def workflow(only: list[str]) -> Iterator[Row]:
+def workflow(only: list[str], people: int, core_counts: list[int]) -> Iterator[Row]:
     """Ten by five folds. Our jobs' start-ups all count; the peer pays for its imports once."""
     imports = [sys.executable, "-c", "import sklearn.svm, sklearn.linear_model"]
     start = time.perf_counter()
@@ -163,14 +164,17 @@ def workflow(only: list[str]) -> Iterator[Row]:
     chosen = [name for name in only or TIMED if not name.startswith("ssn")]
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
-        cohorts.write_study(folder, *SIZES[0][:2], methods=chosen, audit=False)
+        cohorts.write_study(folder, people, 90, methods=chosen, audit=False)
         seconds = {}
-        for cores in (1, 2):
+        for cores in core_counts:
             shutil.rmtree(folder / "results", ignore_errors=True)
             seconds[cores] = cohorts.run_workflow(folder, cores=cores)
-        print(f"Two cores: {seconds[2]:.0f} s, {seconds[1] / seconds[2]:.2f} times as fast as one.")
+        print(
+            f"{people} people:",
+            *(f"{own:.1f} s with --cores {cores}." for cores, own in seconds.items()),
+        )
         costs = cohorts.job_costs(folder / "results")
-    for method, size, _, theirs in methods(chosen, SIZES[:1]):
+    for method, size, _, theirs in methods(chosen, [(people, 90, 4)]):
         ours = sum(own[0] for log, own in costs.items() if method in (*log.parts, log.stem))
         sets = TRAINING_SETS if len(candidates(method_grid(method, {}))) > 1 else 11
         yield f"{method}, workflow", size, ours, imported + theirs * sets
@@ -184,7 +188,11 @@ if __name__ == "__main__":
     given, rows = parser.parse_args(), []
     for _ in peers.peer("falff-mtfl", peers.Split(features_of(20, 10, 2), 16)) or []:
         pass  # compiles skglm
-    parts = {"methods": methods(given.only), "stages": stages(), "workflow": workflow(given.only)}
+    parts = {
+        "methods": methods(given.only),
+        "stages": stages(),
+    }
+    parts["workflow"] = chain(workflow(given.only, 40, [1, 2]), workflow(given.only, 1000, [2]))
     for row in (row for part in given.parts for row in parts[part]):
         print(*row, file=sys.stderr, flush=True)
         rows.append(row)
