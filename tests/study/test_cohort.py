@@ -34,6 +34,14 @@ def test_a_table_as_people_save_it_gives_the_same_cohort(here, resave):
     assert members(config) == clean
 
 
+def test_an_accent_in_either_unicode_form_is_one_group(here):
+    config, table = series_study(here), here / "participants.tsv"
+    text = table.read_text().replace("control", "te\u0301moin", 3).replace("control", "t\xe9moin")
+    table.write_text(text, encoding="utf-8")
+    config["analyses"]["a"]["contrasts"] = [["patient", "t\xe9moin"]]
+    assert len({group for _, group in members(config)}) == 2
+
+
 def test_everyone_is_accounted_for(here):
     config = series_study(here)
     table = here / "participants.tsv"

@@ -4,6 +4,7 @@ import csv
 import io
 import math
 import re
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -36,7 +37,7 @@ def is_missing(cell: str) -> bool:
 
 def canonical(value: object) -> str:
     """One spelling for values that people mean alike: Control and control; 1, 01 and 1.0."""
-    text = " ".join(str(value).split()).casefold()
+    text = " ".join(unicodedata.normalize("NFKC", str(value)).split()).casefold()
     whole = re.fullmatch(r"0*(\d+)(?:[.,]0+)?", text)
     return whole[1] if whole else text
 
