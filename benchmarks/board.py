@@ -13,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import timeit
 import warnings
 from collections.abc import Callable, Iterator
 from itertools import chain
@@ -158,9 +159,7 @@ def stages() -> Iterator[Row]:
 def workflow(only: list[str], people: int, core_counts: list[int]) -> Iterator[Row]:
     """Ten by five folds. Our jobs' start-ups all count; the peer pays for its imports once."""
     imports = [sys.executable, "-c", "import sklearn.svm, sklearn.linear_model"]
-    start = time.perf_counter()
-    subprocess.run(imports, check=True)
-    imported = time.perf_counter() - start
+    imported = min(timeit.repeat(lambda: subprocess.run(imports, check=True), repeat=5, number=1))
     chosen = [name for name in only or TIMED if not name.startswith("ssn")]
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
@@ -191,8 +190,8 @@ if __name__ == "__main__":
     parts = {
         "methods": methods(given.only),
         "stages": stages(),
+        "workflow": chain(workflow(given.only, 40, [1, 2]), workflow(given.only, 1000, [2])),
     }
-    parts["workflow"] = chain(workflow(given.only, 40, [1, 2]), workflow(given.only, 1000, [2]))
     for row in (row for part in given.parts for row in parts[part]):
         print(*row, file=sys.stderr, flush=True)
         rows.append(row)
