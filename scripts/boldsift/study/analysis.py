@@ -8,9 +8,10 @@ from boldsift.config.checking import checked
 from boldsift.config.schema import analysis_schema
 from boldsift.config.types import COHORTS_BAND, AnalysisConfig
 from boldsift.errors import Problems, StudyError, listing, nearest
-from boldsift.names import require_distinct, slug
+from boldsift.names import require_distinct
 from boldsift.settings.features import Covariate
 from boldsift.settings.fitting import Adjustment, CrossValidation, Grid
+from boldsift.settings.targets import TargetSettings
 from boldsift.storage import Record
 from boldsift.study import covariates
 from boldsift.study.bands import default_bands
@@ -47,17 +48,19 @@ class Analysis:
         self.entries = entries  # the methods, and the config's pipelines
         self.paper = PAPERS.get(config.paper or "")
         self.notes: list[str] = []
-        folders = [(pair, "_vs_".join(map(slug, pair))) for pair in config.contrasts]
-        require_distinct((" against ".join(pair), folder) for pair, folder in folders)
-        self.contrasts: dict[str, list[str]] = {folder: pair for pair, folder in folders}
+        targets = [TargetSettings(groups) for groups in config.contrasts]
+        require_distinct((" against ".join(each.groups), each.folder) for each in targets)
+        self.targets = {target.folder: target for target in targets}
+        self.contrasts = {folder: target.groups for folder, target in self.targets.items()}
+        self.unscored: dict[str, list[str]] = {}  # by target: those who lack its number
         self.bandpass, self.filter_folder = self._filter()
         self.people: dict[str, list[tuple[Person, bool]]] = {}
         self.covariates: list[Covariate] = []
         self.methods: list[str] = []
         problems = Problems()
-        for pair, folder in folders:
+        for folder, target in self.targets.items():
             with problems.about():
-                self.people[folder] = self._people(pair)
+                self.people[folder] = self._people(target.groups)
         with problems.about():
             self.scores = {column: self.cohort.numbers(column) for column in config.scores}
         with problems.about():

@@ -10,6 +10,7 @@ MAX_BLOCKS = 64
 BLOCK_SECONDS = 20
 PERMUTATION_BLOCK_SECONDS = 60
 PERMUTATION_BLOCKS = (1, 2, 5, 10, 20, 50)
+USUAL_PERMUTATIONS = 999
 NETWORK_SECONDS = 0.15  # for 100 people
 AUDIT_FOLDS = 5
 MOST_AUDIT_SHUFFLES = 5
@@ -73,6 +74,11 @@ class Workload:
         items = sets if inner and not self.analysis.entries[self.method].greedy else self.outer_sets
         needed = min(MAX_BLOCKS, math.ceil(self.seconds(sets) / BLOCK_SECONDS))
         return min(items, self.analysis.config.blocks or needed)
+
+    @property
+    def permutation_seconds(self) -> float:
+        """For the usual 999."""
+        return USUAL_PERMUTATIONS * self.run_seconds
 
     @property
     def permutation_block(self) -> int:
