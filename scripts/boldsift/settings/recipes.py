@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 Value = int | float | str | bool | None
 Setting = dict[str, Value]  # one candidate of a grid
+TWO_GROUPS, SEVERAL_GROUPS, NUMBER = "two groups", "several groups", "a number"  # the targets
 PIPELINE = "boldsift.methods.pipeline:Pipeline"
 
 
@@ -26,6 +27,7 @@ class Recipe:
     selector: Ingredient | None = None
     model: Ingredient | None = None
     beside: int = 0  # how many further kinds of features a method without parts reads
+    target: str = TWO_GROUPS
 
     @property
     def kinds(self) -> int:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from boldsift.parts.base import SHARE, Parameter
 from boldsift.parts.catalogue import FEATURES, MEASURES, MODELS, SELECTORS
-from boldsift.settings.recipes import Recipe
+from boldsift.settings.recipes import NUMBER, Recipe
 from boldsift.study.entries import Entry, Kind, Use, compose
 
 PLAIN_SVM = Use(MODELS["svm"], fixed={"C": 1})
@@ -112,3 +112,13 @@ def auto_with(beside: Iterable[str]) -> Entry:
     auto, further = METHODS["auto"], [Kind(kind) for kind in beside]
     recipe = replace(auto.recipe, beside=len(further))
     return replace(auto, kinds=auto.kinds + further, recipe=recipe)
+
+
+def baseline(target: str) -> str:
+    """The method that has the covariates alone."""
+    return "covariates-ridge" if target == NUMBER else COVARIATES
+
+
+def for_target(name: str, entry: Entry, target: str) -> Entry:
+    """The method as it learns that kind of target."""
+    return replace(entry, recipe=replace(entry.recipe, target=target))

@@ -12,6 +12,7 @@ from boldsift import __version__
 from boldsift.arrays import Arrays
 from boldsift.config.checking import checked
 from boldsift.errors import StudyError
+from boldsift.settings.recipes import TWO_GROUPS
 from boldsift.storage import Record
 
 FORMAT = 2
@@ -89,6 +90,10 @@ def read_description(path: str | Path) -> Record:
     rules = {"required": list(FIELDS), "properties": FIELDS | OPTIONAL_FIELDS}
     checked(description, rules, [str(path)])
     return description
+
+
+def target_of(description: Record) -> str:
+    return description.get("target", TWO_GROUPS)
 
 
 def of_each_kind(description: Record) -> list[Record]:
