@@ -13,8 +13,8 @@ rule cohort:
         runtime=minutes("cohort"),
     params:
         order=order("cohort"),
-    script:
-        "../scripts/steps/cohort.py"
+    shell:
+        RUN_JOB
 
 
 rule subjects:
@@ -30,5 +30,5 @@ rule subjects:
         "../envs/environment.yaml"
     params:
         order=order("subjects"),
-    script:
-        "../scripts/steps/subjects.py"
+    shell:
+        RUN_JOB

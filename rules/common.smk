@@ -1,11 +1,13 @@
 import gc
 import os
+import shlex
 import sys
 import time
 from pathlib import Path
 
 from snakemake.exceptions import WorkflowError
 from snakemake.logging import logger
+from snakemake.settings.types import DeploymentMethod
 
 ROOT = Path(str(workflow.current_basedir)).resolve().parent
 
@@ -30,20 +32,33 @@ from boldsift.planning.captions import Captions
 from boldsift.planning.job import WILDCARDS
 from boldsift.planning.leftovers import leftover_notes
 from boldsift.planning.plan import STEPS, Plan
-from boldsift.planning.schedule import FOLDER_VARIABLE, schedule_of, share, shared_schedule
+from boldsift.planning.schedule import schedule_numbers, schedule_of, share, shared_schedule
+from boldsift.running import start, warm
+from boldsift.running.orders import FOLDER_VARIABLE
 from boldsift.study.study import Study
 
+schedule_number = next(schedule_numbers)
 try:
     if workflow.is_main_process:
         study = Study(as_written(config, workflow.configfiles))
         schedule = schedule_of(Plan(study))
-        share(schedule)
+        share(schedule, schedule_number)
         for note in study.notes() + leftover_notes(schedule):
             logger.warning(note)
     else:
-        schedule = shared_schedule()
+        schedule = shared_schedule(schedule_number)
 except StudyError as error:
     raise WorkflowError(error.brief()) from None
+
+in_conda = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
+if not workflow.is_main_process:
+    os.environ.pop(start.WARM_VARIABLE, None)  # a node's job must run on the node
+elif schedule.outdated and sys.platform == "linux" and not in_conda:
+    warm.launch()
+
+python = "python" if in_conda else sys.executable
+command = shlex.join([python, "-P", start.__file__, str(schedule_number)])
+RUN_JOB = command.replace("{", "{{").replace("}", "}}") + " {params.order:q}"
 
 was_interrupted = workflow.is_main_process and any(Path(".snakemake/incomplete").glob("*"))
 

@@ -11,8 +11,8 @@ rule folds:
         "../envs/environment.yaml"
     params:
         order=order("folds"),
-    script:
-        "../scripts/steps/folds.py"
+    shell:
+        RUN_JOB
 
 
 rule tune:
@@ -30,8 +30,8 @@ rule tune:
         runtime=minutes("tune"),
     params:
         order=order("tune"),
-    script:
-        "../scripts/steps/tune.py"
+    shell:
+        RUN_JOB
 
 
 rule select_features:
@@ -49,8 +49,8 @@ rule select_features:
         runtime=minutes("select_features"),
     params:
         order=order("select_features"),
-    script:
-        "../scripts/steps/select_features.py"
+    shell:
+        RUN_JOB
 
 
 rule train:
@@ -68,8 +68,8 @@ rule train:
         runtime=minutes("train"),
     params:
         order=order("train"),
-    script:
-        "../scripts/steps/train.py"
+    shell:
+        RUN_JOB
 
 
 rule gather:
@@ -89,8 +89,8 @@ rule gather:
         runtime=minutes("gather"),
     params:
         order=order("gather"),
-    script:
-        "../scripts/steps/gather.py"
+    shell:
+        RUN_JOB
 
 
 rule gather_tables:
@@ -110,8 +110,8 @@ rule gather_tables:
         runtime=minutes("gather_tables"),
     params:
         order=order("gather_tables"),
-    script:
-        "../scripts/steps/gather_tables.py"
+    shell:
+        RUN_JOB
 
 
 rule metrics:
@@ -129,8 +129,8 @@ rule metrics:
         runtime=minutes("metrics"),
     params:
         order=order("metrics"),
-    script:
-        "../scripts/steps/metrics.py"
+    shell:
+        RUN_JOB
 
 
 rule sweep:
@@ -148,5 +148,5 @@ rule sweep:
         runtime=minutes("sweep"),
     params:
         order=order("sweep"),
-    script:
-        "../scripts/steps/sweep.py"
+    shell:
+        RUN_JOB

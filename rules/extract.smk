@@ -13,8 +13,8 @@ rule simulate:
         runtime=minutes("simulate"),
     params:
         order=order("simulate"),
-    script:
-        "../scripts/steps/simulate.py"
+    shell:
+        RUN_JOB
 
 
 rule truth:
@@ -30,8 +30,8 @@ rule truth:
         "../envs/environment.yaml"
     params:
         order=order("truth"),
-    script:
-        "../scripts/steps/truth.py"
+    shell:
+        RUN_JOB
 
 
 rule extract:
@@ -49,8 +49,8 @@ rule extract:
         runtime=minutes("extract"),
     params:
         order=order("extract"),
-    script:
-        "../scripts/steps/extract.py"
+    shell:
+        RUN_JOB
 
 
 # A rule's outputs cannot depend on its wildcards, and each bucket writes other people's folders.
@@ -74,8 +74,8 @@ for number, bucket in enumerate(orders_of("read_series"), 1):
             runtime=minutes(bucket),
         params:
             order=order(bucket),
-        script:
-            "../scripts/steps/read_series.py"
+        shell:
+            RUN_JOB
 
 
 rule read_tables:
@@ -93,8 +93,8 @@ rule read_tables:
         runtime=minutes("read_tables"),
     params:
         order=order("read_tables"),
-    script:
-        "../scripts/steps/read_tables.py"
+    shell:
+        RUN_JOB
 
 
 rule read_matrices:
@@ -114,8 +114,8 @@ rule read_matrices:
         runtime=minutes("read_matrices"),
     params:
         order=order("read_matrices"),
-    script:
-        "../scripts/steps/read_matrices.py"
+    shell:
+        RUN_JOB
 
 
 rule read_maps:
@@ -135,5 +135,5 @@ rule read_maps:
         runtime=minutes("read_maps"),
     params:
         order=order("read_maps"),
-    script:
-        "../scripts/steps/read_maps.py"
+    shell:
+        RUN_JOB

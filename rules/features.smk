@@ -13,8 +13,8 @@ rule build_features:
         runtime=minutes("build_features"),
     params:
         order=order("build_features"),
-    script:
-        "../scripts/steps/build_features.py"
+    shell:
+        RUN_JOB
 
 
 rule falff_table:
@@ -30,5 +30,5 @@ rule falff_table:
         "../envs/environment.yaml"
     params:
         order=order("falff_table"),
-    script:
-        "../scripts/steps/falff_table.py"
+    shell:
+        RUN_JOB

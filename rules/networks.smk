@@ -13,8 +13,8 @@ rule networks:
         runtime=minutes("networks"),
     params:
         order=order("networks"),
-    script:
-        "../scripts/steps/networks.py"
+    shell:
+        RUN_JOB
 
 
 rule fold_networks:
@@ -32,8 +32,8 @@ rule fold_networks:
         runtime=minutes("fold_networks"),
     params:
         order=order("fold_networks"),
-    script:
-        "../scripts/steps/fold_networks.py"
+    shell:
+        RUN_JOB
 
 
 rule measure_networks:
@@ -51,5 +51,5 @@ rule measure_networks:
         runtime=minutes("measure_networks"),
     params:
         order=order("measure_networks"),
-    script:
-        "../scripts/steps/measure_networks.py"
+    shell:
+        RUN_JOB

@@ -13,8 +13,8 @@ rule preprocess_subject:
         runtime=minutes("preprocess_subject"),
     params:
         order=order("preprocess_subject"),
-    script:
-        "../scripts/steps/preprocess_subject.py"
+    shell:
+        RUN_JOB
 
 
 rule overlays:
@@ -33,5 +33,5 @@ rule overlays:
     params:
         order=order("overlays"),
         captions=Captions(),
-    script:
-        "../scripts/steps/overlays.py"
+    shell:
+        RUN_JOB

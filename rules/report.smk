@@ -13,8 +13,8 @@ rule directions:
         runtime=minutes("directions"),
     params:
         order=order("directions"),
-    script:
-        "../scripts/steps/directions.py"
+    shell:
+        RUN_JOB
 
 
 rule draw_figures:
@@ -33,8 +33,8 @@ rule draw_figures:
     params:
         order=order("draw_figures"),
         captions=Captions(),
-    script:
-        "../scripts/steps/draw_figures.py"
+    shell:
+        RUN_JOB
 
 
 rule draw_tables:
@@ -53,8 +53,8 @@ rule draw_tables:
     params:
         order=order("draw_tables"),
         captions=Captions(),
-    script:
-        "../scripts/steps/draw_tables.py"
+    shell:
+        RUN_JOB
 
 
 rule overview_figures:
@@ -73,8 +73,8 @@ rule overview_figures:
     params:
         order=order("overview_figures"),
         captions=Captions(),
-    script:
-        "../scripts/steps/overview_figures.py"
+    shell:
+        RUN_JOB
 
 
 rule overview_tables:
@@ -93,8 +93,8 @@ rule overview_tables:
     params:
         order=order("overview_tables"),
         captions=Captions(),
-    script:
-        "../scripts/steps/overview_tables.py"
+    shell:
+        RUN_JOB
 
 
 rule quality:
@@ -113,8 +113,8 @@ rule quality:
     params:
         order=order("quality"),
         captions=Captions(),
-    script:
-        "../scripts/steps/quality.py"
+    shell:
+        RUN_JOB
 
 
 rule page:
@@ -132,5 +132,5 @@ rule page:
         runtime=minutes("page"),
     params:
         order=order("page"),
-    script:
-        "../scripts/steps/page.py"
+    shell:
+        RUN_JOB

@@ -13,8 +13,8 @@ rule audit:
         runtime=minutes("audit"),
     params:
         order=order("audit"),
-    script:
-        "../scripts/steps/audit.py"
+    shell:
+        RUN_JOB
 
 
 rule permute:
@@ -32,8 +32,8 @@ rule permute:
         runtime=minutes("permute"),
     params:
         order=order("permute"),
-    script:
-        "../scripts/steps/permute.py"
+    shell:
+        RUN_JOB
 
 
 rule predict:
@@ -51,5 +51,5 @@ rule predict:
         runtime=minutes("predict"),
     params:
         order=order("predict"),
-    script:
-        "../scripts/steps/predict.py"
+    shell:
+        RUN_JOB

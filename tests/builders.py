@@ -2,13 +2,11 @@
 
 import os
 import re
-import runpy
 import shutil
 import subprocess
 import sys
 from collections import Counter
 from pathlib import Path
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -18,6 +16,7 @@ from boldsift.evaluation.folds import make_folds
 from boldsift.layout import log_file, receipt_file
 from boldsift.planning.plan import Plan
 from boldsift.planning.schedule import schedule_of
+from boldsift.running import job
 from boldsift.settings.fitting import Contrast, CrossValidation, Design, Member
 from boldsift.study.study import Study
 
@@ -81,13 +80,12 @@ def study_for(config):
 
 
 def run_order(order):
-    """Clear a job's outputs as Snakemake would, and run its script in this process."""
+    """Clear a job's outputs as Snakemake would, and run it in this process."""
     for name in [*order.outputs.values(), receipt_file(order.name), log_file(order.name)]:
         path = Path(order.root, name)
         shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
         path.parent.mkdir(parents=True, exist_ok=True)
-    told = SimpleNamespace(params=SimpleNamespace(order=order))
-    runpy.run_path(order.code.files[0], {"snakemake": told})
+    job.run(order)
 
 
 def run_here(config, target="all", without=()):

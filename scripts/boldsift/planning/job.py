@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 
 from boldsift.layout import Layout
-from boldsift.running.code import WORKFLOW, code_digest, module_file
+from boldsift.running.code import PACKAGE, code_digest, module_file
 from boldsift.running.orders import digest
 
 # The steps' outputs are patterns below the output folder.
@@ -33,7 +33,7 @@ WILDCARDS = {
 
 @dataclass(frozen=True)
 class Step:
-    name: str  # of its rule, and of its script
+    name: str  # of its rule, and of its module in steps/
     wildcards: str  # as a path
     files: dict[str, Path] = field(default_factory=dict)  # by role
     folders: dict[str, Path] = field(default_factory=dict)
@@ -43,8 +43,8 @@ class Step:
         return f"{self.name}/{self.wildcards}".rstrip("/")
 
     @property
-    def script(self) -> str:
-        return str(WORKFLOW / "scripts" / "steps" / f"{self.name}.py")
+    def module(self) -> str:
+        return str(PACKAGE / "steps" / f"{self.name}.py")
 
 
 @dataclass(frozen=True)
@@ -98,7 +98,7 @@ class Job:
     @cached_property
     def code_files(self) -> tuple[str, ...]:
         modules = {module_file(name.partition(":")[0]) for name in self.loads}
-        return self.step.script, *sorted(str(module) for module in modules if module)
+        return self.step.module, *sorted(str(module) for module in modules if module)
 
     @cached_property
     def encoded_settings(self) -> str:

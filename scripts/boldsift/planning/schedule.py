@@ -20,11 +20,10 @@ from boldsift.planning.job import Job
 from boldsift.planning.plan import Plan
 from boldsift.running.code import code_digest, last_edit
 from boldsift.running.marks import Status
-from boldsift.running.orders import Code, Order
+from boldsift.running.orders import FOLDER_VARIABLE, Code, Order, schedule_file
 
-FOLDER_VARIABLE = "BOLDSIFT_SCHEDULES"
 # A workflow may use ours as several modules, which every node reads in the same order.
-_numbers = itertools.count()
+schedule_numbers = itertools.count()
 
 
 @dataclass(frozen=True)
@@ -65,24 +64,20 @@ def schedule_of(plan: Plan) -> Schedule:
     return Schedule(root, orders, targets, outdated_jobs(orders.values()))
 
 
-def share(schedule: Schedule) -> None:
+def share(schedule: Schedule, number: int) -> None:
     """Leave it for this run's jobs, until the run ends."""
-    number = next(_numbers)
     with full_disk_explained():
         if not number:
             Path(".snakemake").mkdir(exist_ok=True)
             folder = tempfile.mkdtemp(prefix="boldsift-", dir=Path(".snakemake").resolve())
             os.environ[FOLDER_VARIABLE] = folder
             atexit.register(shutil.rmtree, folder, ignore_errors=True)
-        Path(os.environ[FOLDER_VARIABLE], f"{number}.json").write_bytes(
-            msgspec.json.encode(schedule)
-        )
+        schedule_file(number).write_bytes(msgspec.json.encode(schedule))
 
 
-def shared_schedule() -> Schedule:
+def shared_schedule(number: int) -> Schedule:
     try:
-        path = Path(os.environ[FOLDER_VARIABLE], f"{next(_numbers)}.json")
-        return msgspec.json.decode(path.read_bytes(), type=Schedule)
+        return msgspec.json.decode(schedule_file(number).read_bytes(), type=Schedule)
     except (KeyError, OSError):
         raise StudyError(
             "this job cannot find the plan of its run. Keep Snakemake running until its jobs end, "

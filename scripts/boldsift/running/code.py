@@ -19,6 +19,10 @@ def module_file(name: str) -> Path | None:
     return path if top == PACKAGE.name and rest and path.is_file() else None
 
 
+def module_name(path: Path) -> str:
+    return ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts)
+
+
 def _is_remark(parent: ast.AST, node: object) -> bool:
     """A docstring, or the empty text that some Pythons put inside f-strings."""
     if isinstance(node, ast.Expr):
@@ -87,9 +91,8 @@ def code_digest(files: tuple[str, ...]) -> str:
 def last_edit() -> int:
     """When any of our code last changed, which is far quicker to learn than its digest."""
     newest = 0
-    for top in (PACKAGE, WORKFLOW / "scripts" / "steps"):
-        for folder, below, names in os.walk(top):
-            below[:] = [name for name in below if name != "__pycache__"]
-            for name in names:
-                newest = max(newest, Path(folder, name).stat().st_ctime_ns)
+    for folder, below, names in os.walk(PACKAGE):
+        below[:] = [name for name in below if name != "__pycache__"]
+        for name in names:
+            newest = max(newest, os.stat(f"{folder}/{name}").st_ctime_ns)  # noqa: PTH116
     return newest

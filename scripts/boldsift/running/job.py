@@ -1,15 +1,14 @@
 """Run a step. A receipt is left only if all that the job read is what it was planned with."""
 
-import atexit
 import gc
+import importlib
 import resource
 import sys
 import time
 import traceback
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar, get_args, get_type_hints
 
 import msgspec
 
@@ -92,20 +91,21 @@ def _receipt(order: Order, upstream: dict[str, str]) -> Receipt:
     return Receipt(order.recipe, identity, upstream, sources, _written(order), versions)
 
 
-@contextmanager
-def running(snakemake: Any, kind: type[Settings]) -> Iterator[Running[Settings]]:
-    """Yield the job, log how it ends, and leave its receipt if it succeeds."""
-    order: Order = snakemake.params.order
+def _work(order: Order) -> None:
+    """The step's annotation says what its settings are."""
+    step = importlib.import_module(code.module_name(Path(order.code.files[0])))
+    (kind,) = get_args(get_type_hints(step.run)["job"])
+    step.run(Running(order, kind))
+
+
+def run(order: Order) -> None:
+    """Do the job, log how it ends, and leave its receipt if it succeeds."""
     log, started = Path(order.root, log_file(order.name)), time.perf_counter()
-    # Searching the libraries' objects for garbage, as they load and again at exit, would take
-    # two fifths of a small job.
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
     try:
         with full_disk_explained():
             _require_planned_sources(order)
             upstream = _upstream_identities(order)
-            yield Running(order, kind)
+            _work(order)
             receipt = msgspec.json.encode(_receipt(order, upstream))
             peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> (20 if MAC else 10)
             log.write_text(
@@ -120,3 +120,20 @@ def running(snakemake: Any, kind: type[Settings]) -> Iterator[Running[Settings]]
     except Exception:
         log.write_text(traceback.format_exc(), encoding="utf-8")
         raise
+
+
+def run_as_process(order: Order) -> int:
+    """Run it as all that this process does, and return the exit status."""
+    # Searching the libraries' objects for garbage, as they load and again at exit, would take
+    # two fifths of a small job.
+    gc.set_threshold(100_000)
+    try:
+        run(order)
+    except SystemExit as stop:
+        print(stop.code, file=sys.stderr)
+        return 1
+    except Exception:
+        traceback.print_exc()
+        return 1
+    gc.freeze()
+    return 0

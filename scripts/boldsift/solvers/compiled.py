@@ -47,3 +47,8 @@ def compiled(**options: Any) -> Callable[[Callable[..., Any]], Any]:
         return dispatcher
 
     return decorate
+
+
+@compiled()
+def wake() -> None:
+    """The first call of any compiled function sets numba up, which is slow."""

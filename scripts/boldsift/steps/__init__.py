@@ -1,0 +1,1 @@
+"""One module per rule. Its `run` adapts a job to the library."""
