@@ -22,6 +22,7 @@ dependencies:
       - pymatreader>=1.3
       - python-calamine>=0.12
       - pyyaml>=6
+      - rich>=13.7
       - scikit-learn>=1.6
       - scipy>=1.13
       - snakemake>=9.27,<10

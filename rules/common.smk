@@ -43,6 +43,7 @@ try:
         study = Study(as_written(config, workflow.configfiles))
         schedule = schedule_of(Plan(study))
         share(schedule, schedule_number)
+        logger.info(f"Results go to {schedule.root}.", extra={"schedule": schedule})
         for note in study.notes() + leftover_notes(schedule):
             logger.warning(note)
     else:

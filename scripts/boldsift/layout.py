@@ -96,6 +96,7 @@ class Layout:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.page = root / "index.html"
+        self.summary = root / "summary.txt"
         self.provenance = root / "provenance.json"
 
     def cohort(self, name: str) -> CohortFiles:

@@ -24,7 +24,7 @@ WILDCARDS = {
     "kind": "[^/]+",
     "network": "[^/]+",
     "analysis": "[^/]+",
-    "contrast": "[^/]+_vs_[^/]+",
+    "contrast": "[^/]+",
     "method": "[^/]+",
     "name": "[^/]+",
     "block": "[0-9]+",
