@@ -5,8 +5,7 @@ BIN := .venv/bin
 .PHONY: demo test lint pins
 
 demo: .venv/.runtime
-	$(BIN)/snakemake --cores $(CORES) --quiet rules
-	@echo "Report: $(CURDIR)/results/demo/index.html"
+	$(BIN)/boldsift run --cores $(CORES)
 
 test: lint
 	$(BIN)/pytest --numprocesses auto --dist loadfile

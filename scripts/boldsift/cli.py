@@ -1,22 +1,18 @@
 """The `boldsift` command."""
 
 import argparse
-import os
 import shlex
 import sys
 from pathlib import Path
 
 from boldsift import __version__
 from boldsift.errors import StudyError
-from boldsift.running.code import WORKFLOW
 
 
 def _run(arguments: list[str]) -> None:
-    """`profiles/slurm` means the bundled one, unless the working directory has its own."""
-    bundled = {f"profiles/{path.name}": str(path) for path in (WORKFLOW / "profiles").iterdir()}
-    arguments = [own if os.path.exists(own) else bundled.get(own, own) for own in arguments]  # noqa: PTH110
-    command = [sys.executable, "-m", "snakemake", "--snakefile", str(WORKFLOW / "Snakefile")]
-    os.execv(sys.executable, command + arguments)
+    from boldsift.commands.run import run
+
+    run(arguments)
 
 
 def _init(given: argparse.Namespace) -> None:
@@ -70,17 +66,20 @@ def _parser() -> argparse.ArgumentParser:
     clean.add_argument("--models", action="store_true", help="with --delete: saved models too")
     clean.set_defaults(act=_clean)
     commands.add_parser(
-        "run", help="run the workflow here, as in: run --cores 4 --configfile study.yaml"
+        "run",
+        help="run a study, as in: run study.yaml --cores 4. It takes Snakemake's options, and "
+        "--verbose shows Snakemake's output",
     )
     return parser
 
 
 def main() -> None:
-    if sys.argv[1:2] == ["run"]:
-        _run(sys.argv[2:])
-    given = _parser().parse_args()
     try:
-        given.act(given)
+        if sys.argv[1:2] == ["run"]:  # its arguments are Snakemake's
+            _run(sys.argv[2:])
+        else:
+            given = _parser().parse_args()
+            given.act(given)
     except StudyError as error:
         sys.exit("\n".join(f"Error: {line}" for line in error.lines))
     except OSError as error:

@@ -1,0 +1,90 @@
+"""What a run has done and what went wrong, from the events that Snakemake logs."""
+
+import logging
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from snakemake_interface_logger_plugins.common import LogEvent
+
+from boldsift.commands.stages import Stages
+from boldsift.errors import StudyError, listing
+
+if TYPE_CHECKING:
+    from boldsift.planning.schedule import Schedule
+
+PAGE = "page"  # the rule, and its one job
+LOCKED = (
+    "another run is using this folder, or one was killed. If none is running, add --unlock to the "
+    "command, and then run it again without."
+)
+# Snakemake puts the exception's kind and place above a message, and its frames below.
+AROUND_A_MESSAGE = re.compile(r'\A\w+(Error|Exception)\b.*:\n|\AError: |^  File ".*\n?', re.M)
+
+
+def job_errors(logs: list[Path]) -> list[str]:
+    """A fault that many jobs share is told once."""
+    lines, silent = [], []
+    crashes: dict[str, list[Path]] = {}
+    for log in logs:
+        text = log.read_text(encoding="utf-8", errors="replace") if log.exists() else ""
+        if text.startswith("Error: "):
+            lines += text.removeprefix("Error: ").splitlines()
+        elif "Traceback (most recent call last)" in text:
+            crashes.setdefault(text.strip().splitlines()[-1], []).append(log)
+        elif not text.startswith("Finished"):  # on a cluster, a job fails with its whole group
+            silent.append(log.as_posix().rpartition("logs/")[2].removesuffix(".log"))
+    for fault, places in crashes.items():
+        lines.append(f"a job failed unexpectedly ({fault}). See {listing(places, 1)}.")
+    if silent:
+        lines.append(
+            f"{listing(silent, 3)} stopped without a message. A job that runs out of memory or "
+            "time does that: use fewer --cores, or on a cluster ask for more with --set-resources."
+        )
+    return StudyError("\n".join(lines)).brief().splitlines()
+
+
+class RunEvents(logging.Handler):
+    def __init__(self, stages: Stages, when_started: Callable[[], None]) -> None:
+        super().__init__()
+        self.stages = stages
+        self.when_started = when_started
+        self.started = False
+        self.schedule: Schedule | None = None
+        self.page_is_current = False
+        self.notes: list[str] = []  # the planner's warnings
+        self._rules: dict[int, str] = {}  # by job number
+        self._failed: dict[int, list[Path]] = {}  # the logs, likewise
+        self._other_errors: list[str] = []
+
+    def emit(self, record: Any) -> None:
+        if hasattr(record, "schedule"):
+            self.schedule = record.schedule
+            self.page_is_current = PAGE not in record.schedule.outdated
+        match getattr(record, "event", None):
+            case None if record.levelno == logging.WARNING:
+                self.notes.append(record.getMessage())
+            case LogEvent.WORKFLOW_STARTED:
+                self.started = True
+                self.when_started()
+            case LogEvent.RUN_INFO:
+                self.stages.start(record.stats)
+            case LogEvent.JOB_INFO:
+                self._rules[record.jobid] = record.rule_name
+            case LogEvent.JOB_FINISHED:
+                self._failed.pop(record.job_id, None)  # a cluster tries a job again
+                self.page_is_current |= self._rules[record.job_id] == PAGE
+                self.stages.finish_job(self._rules[record.job_id])
+            case LogEvent.JOB_ERROR:
+                self._failed[record.jobid] = [Path(log) for log in record.log[:1]]
+            case LogEvent.ERROR if record.exception == "LockException":
+                self._other_errors.append(LOCKED)
+            case LogEvent.ERROR:
+                self._other_errors += AROUND_A_MESSAGE.sub("", record.getMessage()).splitlines()
+        self.stages.failures = len(self._failed)
+
+    def errors(self) -> list[str]:
+        """Where jobs failed, Snakemake's own errors only repeat that they did."""
+        logs = [log for logs in self._failed.values() for log in logs]
+        return job_errors(logs) or [line for line in dict.fromkeys(self._other_errors) if line]
