@@ -76,7 +76,7 @@ def test_a_terminal_gets_a_bar_for_each_stage(monkeypatch):
             return True
 
     monkeypatch.setenv("TERM", "xterm")
-    stages = Stages(screen := Terminal(), bars=True)
+    stages = Stages(screen := Terminal(), alone=True)
     stages.start({"page": 1, "tune": 3, "train": 2, "all": 1, "total": 7})
     stages.finish_job("tune")
     stages.failures = 1

@@ -7,7 +7,7 @@ import re
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager, redirect_stderr
+from contextlib import ExitStack, closing, contextmanager, redirect_stderr, redirect_stdout
 from pathlib import Path
 from typing import TextIO
 
@@ -85,17 +85,12 @@ def run(arguments: list[str]) -> None:
     working_directory, verbose = Path(given.directory or ".").absolute(), "--verbose" in arguments
     log = _new_log(working_directory)
     with ExitStack() as stack:
-        screen = sys.stderr if verbose else stack.enter_context(_sent_to(log, sys.stderr))
-        stages = stack.enter_context(closing(Stages(screen, bars=not verbose)))
-
-        def when_started() -> None:
-            """Until now, standard output may have been the answer, as with --dag or --summary."""
-            if not verbose:
-                stack.enter_context(_sent_to(log, sys.stdout))
-                for note in events.notes:
-                    print(note, file=screen, flush=True)
-
-        events = RunEvents(stages, when_started)
+        screen = sys.stderr
+        if not verbose:
+            screen = stack.enter_context(_sent_to(log, sys.stderr))
+            # What Snakemake itself prints there is an answer, as to --dag or --summary.
+            stack.enter_context(redirect_stdout(stack.enter_context(_sent_to(log, sys.stdout))))
+        events = RunEvents(stack.enter_context(closing(Stages(screen, alone=not verbose))))
         # Snakemake clears the handlers of its own logger, but not those of that one's parent.
         logging.getLogger("snakemake").addHandler(events)
         try:

@@ -2,7 +2,6 @@
 
 import logging
 import re
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -46,14 +45,13 @@ def job_errors(logs: list[Path]) -> list[str]:
 
 
 class RunEvents(logging.Handler):
-    def __init__(self, stages: Stages, when_started: Callable[[], None]) -> None:
+    def __init__(self, stages: Stages) -> None:
         super().__init__()
         self.stages = stages
-        self.when_started = when_started
         self.started = False
         self.schedule: Schedule | None = None
         self.page_is_current = False
-        self.notes: list[str] = []  # the planner's warnings
+        self._notes: list[str] = []  # the planner's warnings
         self._rules: dict[int, str] = {}  # by job number
         self._failed: dict[int, list[Path]] = {}  # the logs, likewise
         self._other_errors: list[str] = []
@@ -64,10 +62,10 @@ class RunEvents(logging.Handler):
             self.page_is_current = PAGE not in record.schedule.outdated
         match getattr(record, "event", None):
             case None if record.levelno == logging.WARNING:
-                self.notes.append(record.getMessage())
+                self._notes.append(record.getMessage())
             case LogEvent.WORKFLOW_STARTED:
                 self.started = True
-                self.when_started()
+                self.stages.tell(self._notes)
             case LogEvent.RUN_INFO:
                 self.stages.start(record.stats)
             case LogEvent.JOB_INFO:

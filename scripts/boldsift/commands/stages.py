@@ -26,7 +26,9 @@ def _stage_by_rule() -> dict[str, str]:
 
 
 class Stages:
-    def __init__(self, screen: TextIO, bars: bool) -> None:
+    def __init__(self, screen: TextIO, alone: bool) -> None:
+        """Unless it is `alone` on the screen, it leaves notes to Snakemake and draws no bars."""
+        self._alone = alone
         self.failures = 0
         self._screen = screen
         self._began = time.monotonic()
@@ -40,7 +42,7 @@ class Stages:
             redirect_stdout=False,
             redirect_stderr=False,
         )
-        self._has_bars = bars and self._live.console.is_interactive
+        self._has_bars = alone and self._live.console.is_interactive
 
     def _elapsed(self) -> timedelta:
         return timedelta(seconds=round(time.monotonic() - self._began))
@@ -56,6 +58,10 @@ class Stages:
         failed = f"  [red]{self.failures} failed; the other jobs go on" if self.failures else ""
         table.add_row("Time", f"{self._elapsed()}{failed}")
         return table
+
+    def tell(self, notes: list[str]) -> None:
+        if self._alone and notes:
+            print(*notes, sep="\n", file=self._screen, flush=True)
 
     def start(self, jobs_by_rule: dict[str, int]) -> None:
         self._stage_of = _stage_by_rule()
