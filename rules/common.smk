@@ -33,7 +33,7 @@ from boldsift.planning.job import WILDCARDS
 from boldsift.planning.leftovers import leftover_notes
 from boldsift.planning.plan import STEPS, Plan
 from boldsift.planning.schedule import schedule_numbers, schedule_of, share, shared_schedule
-from boldsift.running import start, warm
+from boldsift.running import code, start, warm
 from boldsift.running.orders import FOLDER_VARIABLE
 from boldsift.study.study import Study
 
@@ -41,7 +41,8 @@ schedule_number = next(schedule_numbers)
 try:
     if workflow.is_main_process:
         study = Study(as_written(config, workflow.configfiles))
-        schedule = schedule_of(Plan(study))
+        with code.parsing_kept_in(Path(".snakemake/boldsift-code.json")):
+            schedule = schedule_of(Plan(study))
         share(schedule, schedule_number)
         logger.info(f"Results go to {schedule.root}.", extra={"schedule": schedule})
         for note in study.notes() + leftover_notes(schedule):

@@ -204,6 +204,23 @@ def test_the_digest_of_code_is_the_same_on_every_python(tmp_path):
     assert digests[0] == "41895a4a291db652"  # as on Python 3.11, 3.12 and 3.13
 
 
+def test_parsing_is_kept_between_runs_and_a_damaged_record_of_it_does_no_harm(here, monkeypatch):
+    def digest_in_a_new_run(text):
+        Path("module.py").write_text(text)
+        monkeypatch.setattr(code, "_parsed", {})
+        code._inspect.cache_clear()
+        with code.parsing_kept_in(Path("kept.json")):
+            return code._inspect(Path("module.py"))[0]
+
+    first = digest_in_a_new_run("x = 1")
+    assert digest_in_a_new_run("x = 2") != first
+    with monkeypatch.context() as unable:
+        unable.setattr(code, "_describe", None)
+        assert digest_in_a_new_run("x = 1") == first
+    Path("kept.json").write_text("{")
+    assert digest_in_a_new_run("x = 1") == first
+
+
 def test_provenance_gives_the_versions_that_computed_the_results(config, monkeypatch):
     now = job.installed_versions()
     with monkeypatch.context() as earlier:
