@@ -101,16 +101,16 @@ def test_biomarkers_meet_clinical_scores_adjusted(study, monkeypatch):
         biomarkers, "top_regions", lambda _: {"slow4": [{"feature": 0, "region": "r"}]}
     )
 
+    scores = {"score": dict(zip(map(str, range(PEOPLE)), age))}
+
     def correlation(file):
         adjust = SimpleNamespace(regress=["age"], harmonize=None)
         results = SimpleNamespace(
             features=lambda method: {"ids": ids, "values": values[:, None, None]},
             groups={str(at): "patient" if patient[at] else "control" for at in range(PEOPLE)},
             positive="patient",
-            paper=SimpleNamespace(
-                methods=["m"], scores={"score": dict(zip(map(str, range(PEOPLE)), age))}
-            ),
-            settings=SimpleNamespace(adjust=adjust, adjusted_for=file),
+            paper=SimpleNamespace(methods=["m"]),
+            settings=SimpleNamespace(adjust=adjust, adjusted_for=file, scores=scores),
             layout=SimpleNamespace(root=Path()),
         )
         figure = Figure()
@@ -131,6 +131,8 @@ def test_hts_picks_regions_by_frequency_and_orders_them_by_weight(monkeypatch):
     ]
     monkeypatch.setattr(votes, "by_band", lambda *_: ["slow4"])
     results = SimpleNamespace(
-        paper=SimpleNamespace(methods=["m"], top_n=2), selected=lambda _: rows
+        paper=SimpleNamespace(methods=["m"]),
+        settings=SimpleNamespace(top_n=2),
+        selected=lambda _: rows,
     )
     assert [row["region"] for row in votes.top_regions(results)["slow4"]] == ["usual", "often"]

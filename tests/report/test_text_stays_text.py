@@ -1,4 +1,4 @@
-from boldsift.report.tables import latex
+from boldsift.report.latex import escaped
 from boldsift.storage import read_tsv, write_tsv
 
 
@@ -10,4 +10,4 @@ def test_a_formula_is_written_as_text_and_read_back_as_typed(tmp_path):
 
 
 def test_latex_commands_are_disarmed():
-    assert latex(r"\input{a_b} 5% & $") == r"\textbackslash{}input\{a\_b\} 5\% \& \$"
+    assert escaped(r"\input{a_b} 5% & $") == r"\textbackslash{}input\{a\_b\} 5\% \& \$"

@@ -15,8 +15,8 @@ class Captions:
         """As reStructuredText, in which users' names stay text."""
         # A figure that a paper renumbers is also saved under its plain name.
         index = [
-            own for own in read_json(Path(folder) / ".index.json") if own["name"].endswith(name)
+            each for each in read_json(Path(folder) / ".index.json") if each["name"].endswith(name)
         ]
-        entry = min(index, key=lambda own: len(own["name"]))
+        entry = min(index, key=lambda each: len(each["name"]))
         text = " ".join(f"{entry['title']}. {entry['caption']}".split())
         return re.sub(r"([^\w\s]|_)", r"\\\1", text)

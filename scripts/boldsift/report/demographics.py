@@ -22,7 +22,7 @@ def demographics(
     contrasts: list[Results],
     tables: TableSet,
     name: str = "table1_demographics",
-    title: str = "Table 1. Demographics",
+    title: str = "Demographics",
 ) -> None:
     paper = contrasts[0].paper
     everyone = np.array(sorted({id_ for results in contrasts for id_ in results.groups}))
@@ -40,7 +40,10 @@ def demographics(
             )
         rows.append(
             row
-            | {score: _mean_and_sd([own[i] for i in ids]) for score, own in paper.scores.items()}
+            | {
+                score: _mean_and_sd([own[i] for i in ids])
+                for score, own in contrasts[0].settings.scores.items()
+            }
         )
     caption = "The people who were analysed, as mean ± standard deviation."
     tables.add(name, title, caption, rows)

@@ -1,7 +1,9 @@
 """One style for every figure, and how figures are saved."""
 
+import math
 import shutil
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +14,9 @@ from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 from PIL import Image
 
+from boldsift.report.exhibits import SIMULATED, Exhibit, ExhibitSet, preview_file
 from boldsift.settings.reporting import Look
-from boldsift.storage import Record, write_json
+from boldsift.storage import Record
 
 # Okabe and Ito's colours less the yellow, then three of Paul Tol's: both are colour-blind safe.
 COLOURS = ["#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9", "#333333"]
@@ -21,6 +24,7 @@ COLOURS += ["#882255", "#999933", "#332288"]
 DASHES = ["-", (0, (5, 1.5)), (0, (1.2, 1.2)), (0, (5, 1.2, 1.2, 1.2))]
 GREY = "#6b7280"
 PAGE_WIDTH = 7.2  # inches: two journal columns
+MARGIN = 0.4  # inches that a figure of panels has for its legend and labels
 PREVIEW_PIXELS = 1500
 # Without their dates, equal figures are equal files.
 UNDATED: Any = {"pdf": {"metadata": {"CreationDate": None}}, "svg": {"metadata": {"Date": None}}}
@@ -52,13 +56,11 @@ def legend_above(figure: Figure) -> None:
     )
 
 
-class FigureSet:
-    def __init__(self, folder: Path, look: Look) -> None:
+class FigureSet(ExhibitSet):
+    def __init__(self, folder: Path, look: Look, numbers: Mapping[str, str] | None = None) -> None:
+        super().__init__(folder, numbers)
         matplotlib.rcParams.update(STYLE)
-        folder.mkdir(parents=True, exist_ok=True)
-        self.folder = folder
         self.look = look
-        self.index: list[Record] = []
 
     def colour(self, method: str) -> str:
         return COLOURS[self.look.styles[method] % len(COLOURS)]
@@ -74,6 +76,16 @@ class FigureSet:
         """Sizes are in inches on a page of PAGE_WIDTH. Text keeps its size on any other."""
         zoom = self.look.width / PAGE_WIDTH
         return Figure(figsize=(zoom * width, zoom * height), layout="constrained")
+
+    def panels(
+        self, count: int, columns: int, height: float, width: float | None = None
+    ) -> tuple[Figure, list[Axes]]:
+        """Rows of at most `columns` panels. Sizes are one panel's; by default a row is a page."""
+        rows = math.ceil(count / columns)
+        width = width or PAGE_WIDTH / columns
+        columns = math.ceil(count / rows)
+        figure = self.new(MARGIN + rows * height, min(PAGE_WIDTH, MARGIN + columns * width))
+        return figure, [figure.add_subplot(rows, columns, at + 1) for at in range(count)]
 
     def brain_panels(
         self, figure: Figure, titles: list[str], colourbar: tuple[str, str, float, float]
@@ -101,12 +113,14 @@ class FigureSet:
         if self.look.simulated:
             figure.supxlabel("SIMULATED DATA", x=0.995, ha="right", size=6.5, color=GREY)
 
-    def renumber(self, old: str, name: str, title: str) -> None:
+    def renumber(self, old: str, name: str) -> None:
         """Show a figure that every contrast gets under a paper's number, and copy its files."""
-        entry = next(entry for entry in self.index if entry["name"] == old)
-        for path in [self.folder / file for file in [*entry["files"], f".{old}.webp"]]:
-            shutil.copy(path, path.with_name(path.name.replace(old, name)))
-        entry.update(name=name, title=title, files=[f.replace(old, name) for f in entry["files"]])
+        exhibit = self.exhibits.pop(old)
+        files = [file.replace(old, name) for file in exhibit.files]
+        for original, copy in zip(exhibit.files, files):
+            shutil.copy(self.folder / original, self.folder / copy)
+        preview_file(self.folder, old).rename(preview_file(self.folder, name))
+        self.enter(replace(exhibit, name=name, files=files))
 
     def add(
         self,
@@ -119,7 +133,7 @@ class FigureSet:
     ) -> None:
         if shows_data and self.look.simulated:
             self._mark(figure)
-            caption = "Simulated data. " + caption
+            caption = SIMULATED + caption
         formats, png = self.look.formats, self.folder / f"{name}.png"
         for ending in dict.fromkeys(["png", *formats]):
             figure.savefig(
@@ -128,14 +142,9 @@ class FigureSet:
             figure.set_layout_engine("none")  # the first drawing has settled the layout
         with Image.open(png) as image:
             image.thumbnail((PREVIEW_PIXELS, 2 * PREVIEW_PIXELS))
-            image.convert("RGB").save(self.folder / f".{name}.webp", quality=88, method=2)
+            image.convert("RGB").save(preview_file(self.folder, name), quality=88, method=2)
         if "png" not in formats:
             png.unlink()
-        self.index.append(
-            {"name": name, "title": title, "caption": caption}
-            | {"files": [f"{name}.{ending}" for ending in formats] + [*extra_files]}
-            | {"width": figure.get_figwidth() * PAGE_WIDTH / self.look.width}
-        )
-
-    def close(self) -> None:
-        write_json(self.folder / ".index.json", self.index)
+        files = [*(f"{name}.{ending}" for ending in formats), *extra_files]
+        width = float(figure.get_figwidth()) * PAGE_WIDTH / self.look.width
+        self.enter(Exhibit(name, title, caption, files, width))

@@ -1,7 +1,6 @@
 """index.html: one page that needs no other file."""
 
 import base64
-import re
 from collections import Counter
 from pathlib import Path
 from urllib.parse import quote
@@ -12,11 +11,12 @@ from boldsift.evaluation.folds import Folds
 from boldsift.layout import Layout
 from boldsift.report import brain_view, summary
 from boldsift.report.added_value import added_value
+from boldsift.report.exhibits import read_exhibits
 from boldsift.report.methods_text import describe
 from boldsift.report.results import NUMBERS, Results, with_interval
 from boldsift.settings.reporting import AnalysisFacts, CohortFacts, Page, PredictionFacts
 from boldsift.signals.screening_notes import length_notes, revisit_notes, screening_notes
-from boldsift.storage import Record, read_json, read_tsv
+from boldsift.storage import Record, read_tsv
 
 QUALITY_COLUMNS = {
     "volumes": "Volumes",
@@ -29,25 +29,20 @@ QUALITY_COLUMNS = {
 }
 
 
-def _paper_order(exhibit: Record) -> tuple[bool, int]:
-    """Our own exhibits, then the paper's by number."""
-    number = re.match(r"(?:fig|table)(\d+)", exhibit["name"])
-    return bool(number), int(number[1]) if number else 0
-
-
 def _exhibits(layout: Layout, *folders: Path) -> list[Record]:
     exhibits = []
-    for folder in folders:
-        for exhibit in read_json(folder / ".index.json"):
-            exhibit["links"] = {
-                name.removeprefix(exhibit["name"])[1:]: quote(layout.link(folder / name))
-                for name in exhibit["files"]
-            }
-            if "rows" not in exhibit:
-                preview = folder / f".{exhibit['name']}.webp"
-                exhibit["image"] = base64.b64encode(preview.read_bytes()).decode()
-            exhibits.append(exhibit)
-    return sorted(exhibits, key=_paper_order)
+    for exhibit in read_exhibits(*folders):
+        shown: Record = {"title": exhibit.heading, "caption": exhibit.caption}
+        shown["links"] = {
+            name.removeprefix(exhibit.name)[1:]: quote(layout.link(exhibit.folder / name))
+            for name in exhibit.files
+        }
+        if exhibit.preview:
+            image = base64.b64encode(exhibit.preview.read_bytes()).decode()
+            exhibits.append(shown | {"image": image, "width": exhibit.width})
+        else:
+            exhibits.append(shown | {"header": exhibit.header, "rows": exhibit.rows})
+    return exhibits
 
 
 def _sizes(results: Results) -> dict[str, str]:

@@ -2,7 +2,6 @@
 
 from matplotlib.axes import Axes
 
-from boldsift.report import validity_figures
 from boldsift.report.figures import GREY, FigureSet
 from boldsift.report.results import MEASURE_NAMES, Results
 from boldsift.report.roc import mean_curve
@@ -78,12 +77,8 @@ def differences(results: Results, figures: FigureSet) -> None:
     )
 
 
-def draw(results: Results, figures: FigureSet, audited: list[str]) -> None:
+def draw(results: Results, figures: FigureSet) -> None:
     metrics(results, figures)
     roc(results, figures)
     if len(results.labels) > 1:
         differences(results, figures)
-    if results.settings.permutations:
-        validity_figures.permutations(results, figures)
-    if audited:
-        validity_figures.audit(results, figures, audited)

@@ -121,6 +121,8 @@ def sites(results: Results, tables: TableSet) -> None:
 def draw(results: Results, tables: TableSet) -> None:
     performance(results, tables)
     comparisons(results, tables)
+
+
+def validity(results: Results, tables: TableSet) -> None:
     confounds(results, tables)
     sites(results, tables)
-    settings(results, tables)

@@ -1,15 +1,20 @@
 """A contrast's saved results, as figures, tables and the page read them."""
 
+import math
 import re
+from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from boldsift.arrays import Array, Arrays
+from boldsift.evaluation.folds import Folds
 from boldsift.evaluation.metrics import MEASURES, TESTS, Outcome, outcomes
 from boldsift.layout import Layout
 from boldsift.settings.reporting import PaperExhibits, Reported
-from boldsift.storage import Record, read_arrays, read_tsv
+from boldsift.storage import MISSING, Record, read_arrays, read_tsv
 
 MEASURE_NAMES = dict(
     zip(
@@ -20,6 +25,66 @@ MEASURE_NAMES = dict(
 NUMBERS = [f"{name}{end}" for name in MEASURES for end in ("", "_low", "_high")]
 NUMBERS += ["n"]
 TEST_NUMBERS = [name for name in TESTS if name != "auc_verdict"]
+# Columns that hold users' names, which may look like numbers.
+NAMES = ["id", "group", "method", "site", "region", "other_region", "network", "task", "voter"]
+NAMES += ["covariate", "reason", "same_person_as"]
+PLAIN_NUMBERS = ("auc", "r", "r2", "mae")  # the other measures are shown as percentages
+
+
+def _unguarded(cell: str) -> str:
+    """Without the apostrophe that keeps a spreadsheet from running it."""
+    return cell.removeprefix("'")
+
+
+def read_table(path: Path, names: list[str] = NAMES) -> pd.DataFrame:
+    """One of our TSV files, with numbers, truth values and NaN. The columns of `names` are text."""
+    converters = dict.fromkeys(names, _unguarded)
+    try:
+        table = pd.read_csv(
+            path, sep="\t", converters=converters, na_values=[MISSING], keep_default_na=False
+        )
+    except pd.errors.EmptyDataError:
+        return pd.DataFrame()
+    return table.rename(columns=_unguarded)
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A measure and its 95% interval."""
+
+    measure: str
+    value: float
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, row: pd.Series | Record, measure: str) -> "Estimate":
+        return cls(measure, row[measure], row[f"{measure}_low"], row[f"{measure}_high"])
+
+    @property
+    def is_share(self) -> bool:
+        return self.measure.removesuffix("_difference") not in PLAIN_NUMBERS
+
+    def _number(self, value: float) -> str:
+        """An error is in its column's units, whatever their size."""
+        digits = 2
+        if self.measure == "mae" and self.value > 0:
+            digits = max(0, 2 - math.floor(math.log10(self.value)))
+        return f"{value:z.{digits}f}"
+
+    @property
+    def short(self) -> str:
+        if math.isnan(self.value):
+            return MISSING
+        return f"{self.value:.1%}" if self.is_share else self._number(self.value)
+
+    @property
+    def text(self) -> str:
+        if math.isnan(self.value) or math.isnan(self.low):
+            return self.short
+        if self.is_share:
+            return f"{self.short} ({100 * self.low:.0f} to {100 * self.high:.0f})"
+        return f"{self.short} ({self._number(self.low)} to {self._number(self.high)})"
 
 
 class Results:
@@ -30,8 +95,10 @@ class Results:
         self.files = layout.analysis(settings.analysis).contrast(contrast)
         self.cohort = layout.cohort(settings.cohort)
         self.settings = settings
-        self.positive, self.negative = settings.contrasts[contrast]
+        self.names = settings.targets[contrast].groups
+        self.title = settings.targets[contrast].title
         self.labels = settings.labels
+        self.first = next(iter(self.labels))  # the method that was named in advance
         self.pooled = settings.cv.outer == "loo"
         self._paper = paper
 
@@ -39,17 +106,66 @@ class Results:
     def of_analysis(
         cls, layout: Layout, settings: Reported, paper: PaperExhibits | None = None
     ) -> list["Results"]:
-        return [cls(layout, settings, contrast, paper) for contrast in settings.contrasts]
+        return [cls(layout, settings, contrast, paper) for contrast in settings.targets]
 
     @property
     def paper(self) -> PaperExhibits:
         assert self._paper, "only a paper's exhibits are told its settings"
         return self._paper
 
+    @property
+    def positive(self) -> str:
+        """Of two groups."""
+        return self.names[0]
+
+    @property
+    def negative(self) -> str:
+        return self.names[1]
+
+    @cached_property
+    def folds(self) -> Folds:
+        return Folds.load(self.files.folds)
+
+    @cached_property
+    def subjects(self) -> pd.DataFrame:
+        """Everyone in the cohort, by id."""
+        return read_table(self.cohort.subjects).set_index("id")
+
+    @cached_property
+    def people(self) -> pd.DataFrame:
+        """Those of the subjects who take part here."""
+        return self.subjects.loc[self.folds.ids]
+
     @cached_property
     def groups(self) -> dict[str, str]:
         """Each person's group, by id."""
-        return {row["id"]: row["group"] for row in read_tsv(self.files.folds_table)}
+        return self.people["group"].to_dict()
+
+    @cached_property
+    def overall(self) -> pd.DataFrame:
+        """The measures and tests, by method."""
+        return read_table(self.files.metrics).set_index("method")
+
+    def estimate(self, method: str, measure: str) -> Estimate:
+        return Estimate.of(self.overall.loc[method], measure)
+
+    @cached_property
+    def predictions(self) -> pd.DataFrame:
+        is_number = self.settings.targets[self.files.folder.name].column
+        return read_table(self.files.predictions, NAMES if is_number else [*NAMES, "predicted"])
+
+    @cached_property
+    def sites(self) -> pd.DataFrame:
+        return read_table(self.files.by_site)
+
+    @cached_property
+    def null(self) -> pd.DataFrame:
+        """The measures on permuted labels."""
+        return read_table(self.files.permutations)
+
+    def weighed(self, method: str) -> pd.DataFrame:
+        """The method's features.tsv."""
+        return read_table(self.files.method(method).features)
 
     def features(self, method: str, prefix: str = "") -> Arrays:
         return read_arrays(self.layout.root / self.settings.features[method], prefix)
@@ -94,10 +210,6 @@ class Results:
         return read_tsv(self.files.method(method).selections)
 
     @property
-    def title(self) -> str:
-        return f"{self.positive} vs {self.negative}"
-
-    @property
     def protocol(self) -> str:
         cv = self.settings.cv
         names = {"loo": "leave-one-out", "site": "leave-one-site-out"}
@@ -106,16 +218,17 @@ class Results:
 
 
 def with_interval(row: Record, measure: str) -> str:
-    if row[measure] != row[measure]:
-        return "n/a"
-    value, low, high = (row[measure + end] for end in ("", "_low", "_high"))
-    if measure == "auc":
-        return f"{value:.2f} ({low:.2f} to {high:.2f})"
-    return f"{100 * value:.1f}% ({100 * low:.0f} to {100 * high:.0f})"
+    return Estimate.of(row, measure).text
 
 
 def p_text(p: float) -> str:
-    return "n/a" if p != p else "< 0.001" if p < 0.001 else f"{p:.3f}"
+    if math.isnan(p):
+        return MISSING
+    return "< 0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def p_words(p: float) -> str:
+    return f"p {p_text(p)}" if p < 0.001 else f"p = {p_text(p)}"
 
 
 def display(row: Record, measure: str) -> str:

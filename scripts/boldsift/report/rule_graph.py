@@ -53,7 +53,7 @@ def rule_graph(figures: FigureSet) -> None:
             axes.annotate("", (column, row), RULES[source][:2], arrowprops=arrow)
     figures.add(
         "fig1_workflow",
-        "Fig. 1. The workflow",
+        "The workflow",
         "Each box is a rule with cached outputs. The blue ones run inside each training set; no "
         "rule before them fits anything to the labels. For series and tables, a reading rule takes "
         "the place of extract.",

@@ -1,63 +1,35 @@
-"""Write tables as TSV and LaTeX, with an index that the page reads."""
+"""Write tables as TSV and LaTeX."""
 
-import re
+from collections.abc import Mapping
 from pathlib import Path
 
-from boldsift.storage import Record, write_json, write_tsv
+import pandas as pd
 
-LATEX_WORDS = {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    '"': r"\textquotedbl{}",
-    "±": r"$\pm$",
-    "[": "{[}",
-    "*": "{*}",
-    "\n": " ",
-}
+from boldsift.report.exhibits import SIMULATED, Exhibit, ExhibitSet
+from boldsift.report.latex import latex_table
+from boldsift.storage import Record, write_tsv
 
 
-def latex(text: object) -> str:
-    special = "[" + re.escape("".join(LATEX_WORDS) + "&%$#_{}") + "]"
-    return re.sub(special, lambda found: LATEX_WORDS.get(found[0], "\\" + found[0]), str(text))
-
-
-class TableSet:
-    def __init__(self, folder: Path, simulated: bool) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
-        self.folder = folder
+class TableSet(ExhibitSet):
+    def __init__(
+        self, folder: Path, simulated: bool, numbers: Mapping[str, str] | None = None
+    ) -> None:
+        super().__init__(folder, numbers)
         self.simulated = simulated
-        self.index: list[Record] = []
 
-    def add(self, name: str, title: str, caption: str, rows: list[Record]) -> None:
-        marked = (
-            [row | {"Data": row.get("Data", "simulated")} for row in rows]
-            if self.simulated
-            else rows
+    def add(self, name: str, title: str, caption: str, rows: list[Record] | pd.DataFrame) -> None:
+        """Cells are shown as they are given, and the first column names the rows."""
+        records = rows if isinstance(rows, list) else rows.to_dict("records")
+        if not records:
+            return
+        header = list(dict.fromkeys(column for row in records for column in row))
+        cells = [[str(row.get(column, "")) for column in header] for row in records]
+        if self.simulated:
+            records = [row | {"Data": row.get("Data", "simulated")} for row in records]
+            caption = SIMULATED + caption
+        files = [f"{name}.tsv", f"{name}.tex"]
+        write_tsv(self.folder / files[0], records)
+        (self.folder / files[1]).write_text(
+            latex_table(title, caption, header, cells), encoding="utf-8"
         )
-        write_tsv(self.folder / f"{name}.tsv", marked)
-        header = list(dict.fromkeys(column for row in rows for column in row))
-        cells = [[str(row.get(column, "")) for column in header] for row in rows]
-        caption = ("Simulated data. " if self.simulated else "") + caption
-        lines = [" & ".join(map(latex, row)) + r" \\" for row in [header, *cells]]
-        source = [
-            r"% Needs \usepackage{booktabs} and \usepackage[T1]{fontenc}.",
-            r"\begin{table}",
-            r"\centering\small",
-            rf"\caption{{{latex(title)}. {latex(caption)}}}",
-            rf"\begin{{tabular}}{{{'l' * len(header)}}}",
-            *[r"\toprule", lines[0], r"\midrule", *lines[1:], r"\bottomrule"],
-            r"\end{tabular}",
-            r"\end{table}",
-        ]
-        (self.folder / f"{name}.tex").write_text("\n".join(source) + "\n", encoding="utf-8")
-        self.index.append(
-            {"name": name, "title": title, "caption": caption}
-            | {"files": [f"{name}.tsv", f"{name}.tex"], "header": header, "rows": cells}
-        )
-
-    def close(self) -> None:
-        write_json(self.folder / ".index.json", self.index)
+        self.enter(Exhibit(name, title, caption, files, header=header, rows=cells))

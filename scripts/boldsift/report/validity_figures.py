@@ -17,12 +17,12 @@ LABELS = {"true": ("True labels", COLOURS[0]), "shuffled": ("Shuffled labels", C
 COLUMNS = 4
 
 
-def audit(results: Results, figures: FigureSet, audited: list[str]) -> None:
+def audit(results: Results, figures: FigureSet) -> None:
     rows = read_tsv(results.files.audit, ["accuracy"])
     accuracy = {(row["method"], row["protocol"], row["labels"]): row["accuracy"] for row in rows}
     protocols = {
         method: [name for name in PROTOCOLS if (method, name, "true") in accuracy]
-        for method in audited
+        for method in dict.fromkeys(row["method"] for row in rows)
     }
     heights = [len(own) for own in protocols.values()]
     figure = figures.new(0.7 + 0.3 * len(heights) + 0.45 * sum(heights), 6)
@@ -52,6 +52,8 @@ def audit(results: Results, figures: FigureSet, audited: list[str]) -> None:
 
 
 def permutations(results: Results, figures: FigureSet) -> None:
+    if results.null.empty:
+        return
     null = read_tsv(results.files.permutations, ["auc"])
     columns = min(COLUMNS, len(results.labels))
     rows = -(-len(results.labels) // columns)

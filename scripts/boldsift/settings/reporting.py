@@ -1,12 +1,33 @@
 """The settings of the jobs that draw."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 
 from boldsift.settings.cohort import MotionLimits
 from boldsift.settings.fitting import Adjustment, CrossValidation, Grid
 from boldsift.settings.preprocessing import Preprocessing
 from boldsift.settings.reading import AtlasChoice, Provides, Spectrum
+from boldsift.settings.targets import TargetSettings
 from boldsift.storage import Record
+
+
+class Topic(StrEnum):
+    """The headings of the exhibits, in the order in which they are shown."""
+
+    PERFORMANCE = "Performance"
+    VALIDITY = "Validity"
+    EXPLANATION = "What the methods used"
+    PAPER = "The paper's exhibits"
+    DETAILS = "Details"
+
+
+@dataclass(frozen=True)
+class Exhibits:
+    """Declares figures and tables. Each function, as module:name, adds its own to a set."""
+
+    topic: Topic
+    figures: str | None = None  # takes the results and a FigureSet
+    tables: str | None = None  # takes the results and a TableSet
 
 
 @dataclass(frozen=True)
@@ -20,13 +41,11 @@ class Look:
 
 @dataclass(frozen=True)
 class PaperExhibits:
-    implementation: str  # module:function
-    top_n: int
+    numbers: dict[str, str]  # by exhibit, in the paper's order
     methods: list[str]  # those of the analysis that are the paper's
     sweeps: list[str]
     directed: list[str]  # the methods that weigh edges in one direction at a time
     networks: dict[str, list[str]]  # by method
-    scores: dict[str, dict[str, float | None]]  # by column, then id
     age: dict[str, float | None]
     sex: dict[str, str]
 
@@ -37,7 +56,7 @@ class Reported:
 
     analysis: str
     cohort: str
-    contrasts: dict[str, list[str]]  # each folder's groups
+    targets: dict[str, TargetSettings]  # by folder
     labels: dict[str, str]  # by method
     features: dict[str, str]  # by method: its first file of features, below the output folder
     covariates: str | None  # their file, likewise
@@ -48,6 +67,8 @@ class Reported:
     simulated: bool
     cv: CrossValidation
     permutations: int
+    top_n: int
+    scores: dict[str, dict[str, float | None]]  # by column, then id
 
 
 @dataclass(frozen=True)
@@ -55,12 +76,16 @@ class Tables:
     reported: Reported
     contrast: str | None  # None for the exhibits that span an analysis
     paper: PaperExhibits | None
+    makers: list[tuple[Topic, str]]  # the declared functions, as module:name
+
+    @property
+    def numbers(self) -> dict[str, str]:
+        return self.paper.numbers if self.paper else {}
 
 
 @dataclass(frozen=True)
 class Figures(Tables):
     look: Look
-    audited: list[str]
 
 
 @dataclass(frozen=True)

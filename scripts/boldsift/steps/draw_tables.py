@@ -1,7 +1,5 @@
 """A contrast's tables."""
 
-from boldsift.parts.base import load
-from boldsift.report import performance_tables
 from boldsift.report.results import Results
 from boldsift.report.tables import TableSet
 from boldsift.running.job import Running
@@ -9,13 +7,8 @@ from boldsift.settings.reporting import Tables
 
 
 def run(job: Running[Tables]) -> None:
-    tables, paper = (
-        TableSet(job.output("folder"), job.settings.reported.simulated),
-        job.settings.paper,
-    )
-    assert job.settings.contrast
-    results = Results(job.layout, job.settings.reported, job.settings.contrast, paper)
-    performance_tables.draw(results, tables)
-    if paper:
-        load(paper.implementation)(results, tables)
-    tables.close()
+    settings = job.settings
+    assert settings.contrast
+    results = Results(job.layout, settings.reported, settings.contrast, settings.paper)
+    tables = TableSet(job.output("folder"), settings.reported.simulated, settings.numbers)
+    tables.make(settings.makers, results)

@@ -1,6 +1,5 @@
 """A paper's tables that span an analysis's contrasts."""
 
-from boldsift.parts.base import load
 from boldsift.report.results import Results
 from boldsift.report.tables import TableSet
 from boldsift.running.job import Running
@@ -8,12 +7,7 @@ from boldsift.settings.reporting import Tables
 
 
 def run(job: Running[Tables]) -> None:
-    tables, paper = (
-        TableSet(job.output("folder"), job.settings.reported.simulated),
-        job.settings.paper,
-    )
-    assert paper
-    load(paper.implementation)(
-        Results.of_analysis(job.layout, job.settings.reported, paper), tables
-    )
-    tables.close()
+    settings = job.settings
+    results = Results.of_analysis(job.layout, settings.reported, settings.paper)
+    tables = TableSet(job.output("folder"), settings.reported.simulated, settings.numbers)
+    tables.make(settings.makers, results)

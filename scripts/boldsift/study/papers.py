@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from boldsift.settings.reporting import Exhibits, Topic
 from boldsift.storage import Record
 from boldsift.study.methods import METHODS
 
@@ -11,13 +12,19 @@ class Paper:
     methods: list[str]  # those that a cohort's source cannot feed are passed over
     cv: Record
     most_people: int  # above this, the paper's folds would take hours, and ten folds stand in
-    exhibits: str  # the package whose `figures` and `tables` modules have `draw` and `overview`
-    per_contrast: bool = True  # if not, all its exhibits span the contrasts, and it has no `draw`
+    overview: Exhibits  # their functions take the results of all the contrasts
+    of_contrast: Exhibits | None
+    numbers: dict[str, str]  # its exhibits by name, in its order; ours among them have no number
     sweeps: dict[str, Record] = field(default_factory=dict)  # by model: what replaces its grid
 
 
 def _methods(*features: str) -> list[str]:
     return [name for name, entry in METHODS.items() if entry.features in features]
+
+
+def _exhibits(paper: str, function: str) -> Exhibits:
+    package = f"boldsift.report.{paper}"
+    return Exhibits(Topic.PAPER, f"{package}.figures:{function}", f"{package}.tables:{function}")
 
 
 N2EN_MODELS = ["n2en", "svm", "cnc", "mtnc", "fsgnc"]
@@ -29,14 +36,44 @@ PAPERS = {
         _methods("falff", "maps", "tables"),
         {"outer": "loo", "inner": "loo"},
         60,
-        "boldsift.report.hts",
+        _exhibits("hts", "overview"),
+        _exhibits("hts", "draw"),
+        {
+            "fig1_workflow": "Fig. 1",
+            "table1_demographics": "Table 1",
+            "fig2_bands": "Fig. 2",
+            "fig3_ensemble": "Fig. 3",
+            "votes": "",
+            "fig4_roc": "Fig. 4",
+            "table2_performance": "Table 2",
+            "table3_regions": "Table 3",
+            "fig5_biomarkers": "Fig. 5",
+            "fig6_scores": "Fig. 6",
+            "fig7_levels": "Fig. 7",
+            "table4_published": "Table 4",
+            "fig8_penalties": "Fig. 8",
+        },
         sweeps={model: {"levels": list(range(1, 11))} for model in ("hts", "ht")},
     ),
     "n2en": Paper(
         [f"edges-{model}" for model in N2EN_MODELS],
         {"outer": "loo", "inner": 5},
         100,
-        "boldsift.report.n2en",
+        _exhibits("n2en", "overview"),
+        _exhibits("n2en", "draw"),
+        {
+            "fig1_workflow": "Fig. 1",
+            "table1_demographics": "Table 1",
+            "fig2_norms": "Fig. 2",
+            "table2_performance": "Table 2",
+            "fig3_thresholds": "Fig. 3",
+            "table3_published": "Table 3",
+            "fig4_selectors": "Fig. 4",
+            "fig5_matrix": "Fig. 5a",
+            "fig5_edges": "Fig. 5b",
+            "table4_connections": "Table 4",
+            "table5_topology": "Table 5",
+        },
         sweeps={
             model: {"threshold": SWEPT_THRESHOLDS, "sparsity": SWEPT_SPARSITIES}
             for model in N2EN_MODELS
@@ -47,7 +84,18 @@ PAPERS = {
         _methods("networks")[::-1],
         {"outer": "loo", "inner": 5},
         150,
-        "boldsift.report.ssn",
-        per_contrast=False,
+        _exhibits("ssn", "overview"),
+        None,
+        {
+            "fig1_workflow": "Fig. 1",
+            "demographics": "",
+            "fig2_roc": "Fig. 2",
+            "table1_performance": "Table 1",
+            "fig3_matrices": "Fig. 3",
+            "densities": "",
+            "fig4_connectomes": "Fig. 4a",
+            "fig4_differences": "Fig. 4b",
+            "fig4_regions": "",
+        },
     ),
 }

@@ -8,7 +8,16 @@ from boldsift.planning.jobs.cohort import CohortJobs
 from boldsift.planning.jobs.directions import DIRECTIONS, directed_methods, direction_jobs
 from boldsift.planning.jobs.fitting import OF_CONTRAST, ContrastJobs
 from boldsift.settings.features import Network
-from boldsift.settings.reporting import Figures, Look, PaperExhibits, Quality, Reported, Tables
+from boldsift.settings.reporting import (
+    Exhibits,
+    Figures,
+    Look,
+    PaperExhibits,
+    Quality,
+    Reported,
+    Tables,
+    Topic,
+)
 from boldsift.study.analysis import Analysis
 from boldsift.study.networks import networks_of
 from boldsift.study.study import Study
@@ -20,24 +29,36 @@ OVERVIEW_TABLES = Step("overview_tables", "{analysis}", folders={"folder": ANALY
 QUALITY = Step("quality", "{cohort}", folders={"folder": COHORT.figures})
 STEPS = [DIRECTIONS, DRAW_FIGURES, DRAW_TABLES, OVERVIEW_FIGURES, OVERVIEW_TABLES, QUALITY]
 
+PERFORMANCE = Exhibits(
+    Topic.PERFORMANCE,
+    figures="boldsift.report.performance_figures:draw",
+    tables="boldsift.report.performance_tables:draw",
+)
+VALIDITY = Exhibits(
+    Topic.VALIDITY,
+    figures="boldsift.report.validity_figures:permutations",
+    tables="boldsift.report.performance_tables:validity",
+)
+AUDIT = Exhibits(Topic.VALIDITY, figures="boldsift.report.validity_figures:audit")
+SETTINGS = Exhibits(Topic.DETAILS, tables="boldsift.report.performance_tables:settings")
+
+Declared = list[tuple[Exhibits, list[Product]]]  # each with the files that it opens
+
 
 def look_of(study: Study, cohort: CohortJobs, styles: dict[str, int]) -> Look:
     figures, simulated = study.config.figures, cohort.cohort.simulated
     return Look(figures.formats, figures.dpi, figures.width, simulated, styles)
 
 
-def _paper(study: Study, analysis: Analysis, function: str) -> PaperExhibits:
-    """`function` is module:name within the paper's package."""
+def _paper(analysis: Analysis) -> PaperExhibits:
     assert analysis.paper
     sex = analysis.cohort.config.columns.get("sex")
     return PaperExhibits(
-        implementation=f"{analysis.paper.exhibits}.{function}",
-        top_n=study.config.figures.top_n,
+        numbers=analysis.paper.numbers,
         methods=[method for method in analysis.methods if method in analysis.paper.methods],
         sweeps=list(analysis.sweeps),
         directed=directed_methods(analysis),
         networks={method: list(networks_of(analysis, method)) for method in analysis.methods},
-        scores=analysis.scores,
         age=analysis.ages,
         sex=analysis.cohort.texts(sex) if sex else {},
     )
@@ -55,7 +76,7 @@ class ExhibitJobs:
         self.reported = Reported(
             analysis=name,
             cohort=analysis.config.cohort,
-            contrasts=analysis.contrasts,
+            targets=analysis.targets,
             labels=analysis.labels(),
             features={method: read[0].path for method, read in contrasts[0].features.items()},
             covariates=self.covariates[0].path if self.covariates else None,
@@ -66,16 +87,29 @@ class ExhibitJobs:
             simulated=analysis.cohort.simulated,
             cv=analysis.cv,
             permutations=analysis.config.permutations,
+            top_n=study.config.figures.top_n,
+            scores=analysis.scores,
         )
         self.results = {jobs.contrast: self._results(jobs) for jobs in contrasts}
-        self.jobs = [job for jobs in contrasts for job in self._of_contrast(jobs)]
+        self.jobs = []
+        for jobs in contrasts:
+            declared = self._declared(jobs)
+            self.jobs += self._jobs(DRAW_TABLES, DRAW_FIGURES, jobs.wildcards, declared)
         if analysis.paper:
             everything = [product for read in self.results.values() for product in read]
-            wildcards = {"analysis": name}
-            self.jobs += [
-                self._job(OVERVIEW_TABLES, wildcards, "tables:overview", everything),
-                self._job(OVERVIEW_FIGURES, wildcards, "figures:overview", everything),
-            ]
+            declared = [(analysis.paper.overview, everything)]
+            self.jobs += self._jobs(OVERVIEW_TABLES, OVERVIEW_FIGURES, {"analysis": name}, declared)
+
+    def _declared(self, jobs: ContrastJobs) -> Declared:
+        """A contrast's exhibits."""
+        read, paper = self.results[jobs.contrast], self.analysis.paper
+        declared = [(PERFORMANCE, read), (VALIDITY, read), (SETTINGS, read)]
+        if jobs.audits:
+            declared.append((AUDIT, products(jobs.audits)))
+        if paper and paper.of_contrast:
+            declared.append((replace(paper.of_contrast, tables=None), products(jobs.sweeps)))
+            declared.append((replace(paper.of_contrast, figures=None), []))
+        return declared
 
     def _results(self, jobs: ContrastJobs) -> list[Product]:
         """All that `Results` may open of a contrast."""
@@ -87,7 +121,7 @@ class ExhibitJobs:
                     [self._unsmoothed(job) for job in jobs.networks[method]], "features"
                 )
             read += products(direction_jobs(jobs)) + self.adjusted_for
-        return list({product.path: product for product in read + self.covariates}.values())
+        return read + self.covariates
 
     def _unsmoothed(self, job: Job) -> Job:
         """Groups are compared in the network with the same group penalty and no smoothing."""
@@ -100,32 +134,24 @@ class ExhibitJobs:
             replace(job, wildcards=wildcards, settings=replace(network, smooth=0))
         )
 
-    def _of_contrast(self, jobs: ContrastJobs) -> list[Job]:
-        read = self.results[jobs.contrast]
-        drawn = read + products(jobs.sweeps + jobs.audits)
-        return [
-            self._job(DRAW_TABLES, jobs.wildcards, "tables:draw", read),
-            self._job(DRAW_FIGURES, jobs.wildcards, "figures:draw", drawn),
-        ]
-
-    def _job(
-        self, step: Step, wildcards: dict[str, str], function: str, read: list[Product]
-    ) -> Job:
-        analysis, contrast, paper = self.analysis, wildcards.get("contrast"), None
-        if analysis.paper and (analysis.paper.per_contrast or not contrast):
-            paper = _paper(self.study, analysis, function)
-        settings = Tables(self.reported, contrast, paper)
-        if step in (DRAW_FIGURES, OVERVIEW_FIGURES):
-            styles = {method: analysis.entries[method].style for method in analysis.methods}
-            look = look_of(self.study, self.cohort, styles)
-            audited = analysis.audited if contrast else []
-            settings = Figures(self.reported, contrast, paper, look, audited)
-        distinct = list({product.path: product for product in read}.values())
-        loads = [paper.implementation] if paper else []
-        atlas_files = analysis.cohort.atlas_files
-        return Job(
-            step, wildcards, settings, {"results": distinct}, atlas_files, loads, self.cohort.cost
-        )
+    def _jobs(
+        self, tables: Step, figures: Step, wildcards: dict[str, str], declared: Declared
+    ) -> list[Job]:
+        analysis, contrast = self.analysis, wildcards.get("contrast")
+        paper = _paper(analysis) if analysis.paper else None
+        styles = {method: analysis.entries[method].style for method in analysis.methods}
+        look = look_of(self.study, self.cohort, styles)
+        tabulated = [(each.topic, each.tables, read) for each, read in declared if each.tables]
+        drawn = [(each.topic, each.figures, read) for each, read in declared if each.figures]
+        jobs = []
+        for step, makers in ((tables, tabulated), (figures, drawn)):
+            common = self.reported, contrast, paper, [(topic, code) for topic, code, _ in makers]
+            settings = Figures(*common, look) if step is figures else Tables(*common)
+            read = {product.path: product for _, _, read in makers for product in read}
+            reads, loads = {"results": list(read.values())}, [code for _, code, _ in makers]
+            sources = analysis.cohort.atlas_files
+            jobs.append(Job(step, wildcards, settings, reads, sources, loads, self.cohort.cost))
+        return jobs
 
 
 def quality_job(study: Study, jobs: CohortJobs) -> Job:

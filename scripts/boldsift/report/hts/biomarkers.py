@@ -12,7 +12,7 @@ from boldsift.report.results import Results, band_name, p_text
 from boldsift.storage import Record
 
 FEWEST_SCORES = 5
-TITLE = "Fig. 5. Biomarkers"
+TITLE = "Biomarkers"
 
 
 def _as_bars(bands: dict[str, list[Record]], figures: FigureSet) -> None:
@@ -75,7 +75,7 @@ def against_scores(results: Results, figures: FigureSet) -> None:
     patients = [id_ for id_, group in results.groups.items() if group == results.positive]
     known = {
         name: {id_: own[id_] for id_ in patients if own[id_] is not None}
-        for name, own in results.paper.scores.items()
+        for name, own in results.settings.scores.items()
     }
     scores = {
         name: own
@@ -111,7 +111,7 @@ def against_scores(results: Results, figures: FigureSet) -> None:
     skipped = [name for name in known if name not in scores]
     figures.add(
         "fig6_scores",
-        "Fig. 6. Biomarkers against clinical scores",
+        "Biomarkers against clinical scores",
         f"The strongest feature of each band's top region, within {results.positive} alone, so "
         "that the group difference cannot make a correlation. Pearson's r; p is Holm-corrected for "
         f"{len(panels)} tests."

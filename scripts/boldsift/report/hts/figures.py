@@ -61,7 +61,7 @@ def each_band(results: Results, figures: FigureSet) -> None:
     caption = (
         "Held-out results of each band's or view's own SVM, before the vote. Guessing is dotted."
     )
-    figures.add("fig2_bands", "Fig. 2. Each band alone", caption, figure)
+    figures.add("fig2_bands", "Each band alone", caption, figure)
 
 
 def ensemble(results: Results, figures: FigureSet) -> None:
@@ -73,7 +73,7 @@ def ensemble(results: Results, figures: FigureSet) -> None:
         f"AUC differs from that of {next(iter(results.labels.values()))} (p < 0.05 after Holm's "
         "correction), where neither is below chance."
     )
-    figures.add("fig3_ensemble", "Fig. 3. The ensemble", caption, figure)
+    figures.add("fig3_ensemble", "The ensemble", caption, figure)
 
 
 def levels(results: Results, figures: FigureSet) -> None:
@@ -104,7 +104,7 @@ def levels(results: Results, figures: FigureSet) -> None:
         axes.set(xlabel="Levels (H)", ylabel=MEASURE_NAMES[name], xticks=depths)
     legend_above(figure)
     caption = "The mean over the grid of penalties, with its range shaded. " + caveat(rows)
-    figures.add("fig7_levels", "Fig. 7. The number of levels", caption, figure)
+    figures.add("fig7_levels", "The number of levels", caption, figure)
 
 
 def penalties(results: Results, figures: FigureSet, method: str) -> None:
@@ -115,13 +115,13 @@ def penalties(results: Results, figures: FigureSet, method: str) -> None:
         axes.set(title=f"H = {depth}", xlabel="β", ylabel="λ")
     figure.colorbar(image, ax=figure.axes, label="Accuracy", shrink=0.75)
     caption = "Accuracy of H-TS by its first level's fusion (λ) and sparsity (β). " + caveat(rows)
-    figures.add("fig8_penalties", "Fig. 8. The penalties", caption, figure)
+    figures.add("fig8_penalties", "The penalties", caption, figure)
 
 
 def draw(results: Results, figures: FigureSet) -> None:
     each_band(results, figures)
     ensemble(results, figures)
-    figures.renumber("roc", "fig4_roc", "Fig. 4. ROC curves")
+    figures.renumber("roc", "fig4_roc")
     biomarkers.on_the_brain(results, figures)
     biomarkers.against_scores(results, figures)
     if results.paper.sweeps:

@@ -69,7 +69,7 @@ def means_and_spreads(contrasts: list[Results], tables: TableSet) -> None:
     ]
     spread = "standard error" if contrasts[0].pooled else "standard deviation over folds"
     caption = f"Mean ± {spread}, under {contrasts[0].protocol}. Tests are against the first method."
-    tables.add("table2_performance", "Table 2. Performance", caption, rows)
+    tables.add("table2_performance", "Performance", caption, rows)
 
 
 def biomarkers(results: Results, tables: TableSet) -> None:
@@ -89,7 +89,7 @@ def biomarkers(results: Results, tables: TableSet) -> None:
         "coordinate is that of the region's strongest feature. Weights mean little where the "
         "classifier is at chance."
     )
-    tables.add("table3_regions", "Table 3. Top regions", caption, rows)
+    tables.add("table3_regions", "Top regions", caption, rows)
 
 
 def votes(results: Results, tables: TableSet) -> None:
@@ -123,4 +123,4 @@ def overview(contrasts: list[Results], tables: TableSet) -> None:
     demographics(contrasts, tables)
     means_and_spreads(contrasts, tables)
     rows = beside_published(contrasts, PUBLISHED)
-    tables.add("table4_published", "Table 4. Beside published figures", WARNING, rows)
+    tables.add("table4_published", "Beside published figures", WARNING, rows)

@@ -45,5 +45,5 @@ def top_regions(results: Results) -> dict[str, list[Record]]:
     for band, regions in bands.items():
         named = [row for name, row in regions.items() if name != OUTSIDE]
         named.sort(key=lambda row: (-round(row["frequency"], 6), -row["total"]))
-        top[band] = sorted(named[: results.paper.top_n], key=lambda row: -row["total"])
+        top[band] = sorted(named[: results.settings.top_n], key=lambda row: -row["total"])
     return top

@@ -39,7 +39,7 @@ def norms(figures: FigureSet) -> None:
         "Where γ₁ |a|₁ + γ₂ |a|² equals 1, with γ₂ = 1 - γ₁. Corners set weights to zero, and "
         "curved sides keep correlated edges together."
     )
-    figures.add("fig2_norms", "Fig. 2. The penalties", caption, figure, shows_data=False)
+    figures.add("fig2_norms", "The penalties", caption, figure, shows_data=False)
 
 
 def _by_threshold(
@@ -74,7 +74,7 @@ def thresholds(sweeps: dict[str, list[Record]], results: Results, figures: Figur
     surface.set(title=results.labels[method], xlabel="Threshold", ylabel="Sparsity")
     legend_above(figure)
     caption = "Accuracy by the networks' threshold, and by the share removed. " + AS_TUNED
-    figures.add("fig3_thresholds", "Fig. 3. Threshold and sparsity", caption + caveat(rows), figure)
+    figures.add("fig3_thresholds", "Threshold and sparsity", caption + caveat(rows), figure)
 
 
 def selectors(sweeps: dict[str, list[Record]], results: Results, figures: FigureSet) -> None:
@@ -85,14 +85,14 @@ def selectors(sweeps: dict[str, list[Record]], results: Results, figures: Figure
     legend_above(figure)
     caption = "Each selector before the same classifier, at the paper's sparsities. " + AS_TUNED
     figures.add(
-        "fig4_selectors", "Fig. 4. Selectors", caption + caveat(next(iter(sweeps.values()))), figure
+        "fig4_selectors", "Selectors", caption + caveat(next(iter(sweeps.values()))), figure
     )
 
 
 def weights(results: Results, figures: FigureSet, method: str) -> None:
     ranked, regions = ranked_edges(results, method), results.features(method, "regions")[""]
     matrix = weight_matrix(ranked, len(regions))
-    limit, count = np.abs(matrix).max() or 1, results.paper.top_n
+    limit, count = np.abs(matrix).max() or 1, results.settings.top_n
     colours = f"Red is stronger in {results.positive}, blue in {results.negative}."
     figure = figures.new(4, 4.8)
     axes, edges = figure.subplots(), (0.5, len(matrix) + 0.5, len(matrix) + 0.5, 0.5)
@@ -112,7 +112,7 @@ def weights(results: Results, figures: FigureSet, method: str) -> None:
         f"{colours} "
         "Regions are numbered in the order of the used rows of regions.tsv."
     )
-    figures.add("fig5_matrix", "Fig. 5a. The weights", caption, figure)
+    figures.add("fig5_matrix", "The weights", caption, figure)
 
     figure = figures.new(2.3)
     (axes,) = figures.brain_panels(
@@ -126,7 +126,7 @@ def weights(results: Results, figures: FigureSet, method: str) -> None:
         regions,
     )
     caption = f"The first {count} edges of Table 4. {colours}"
-    figures.add("fig5_edges", "Fig. 5b. The strongest edges", caption, figure)
+    figures.add("fig5_edges", "The strongest edges", caption, figure)
 
 
 def _as_tuned(results: Results, method: str) -> list[Record]:

@@ -42,7 +42,7 @@ def five_measures(results: Results, tables: TableSet) -> None:
         f"Under {results.protocol}. The predictive values (PPV, NPV) hold only for groups of these "
         "sizes. CNC, MTNC and FSGNC are reconstructions from the outlines in the paper."
     )
-    tables.add("table2_performance", "Table 2. Five measures", caption, rows)
+    tables.add("table2_performance", "Five measures", caption, rows)
 
 
 def connections(results: Results, tables: TableSet, method: str) -> None:
@@ -51,14 +51,14 @@ def connections(results: Results, tables: TableSet, method: str) -> None:
         {"Rank": row["rank"], "Region A": row["region"], "Region B": row["other_region"]}
         | {"Stronger in": results.positive if row["mean_weight"] > 0 else results.negative}
         | {"Mean weight": f"{abs(row['mean_weight']):.3g}", "Selected": f"{row['selected']:.0%}"}
-        for row in ranked[: 3 * results.paper.top_n]
+        for row in ranked[: 3 * results.settings.top_n]
     ]
     caption = (
         f"The edges to which {results.labels[method]} gave most weight, as the mean over folds, "
         "and the share of folds that kept each. Edges that are stronger in either group are ranked "
         "apart, and take turns. Weights mean little where the classifier is at chance."
     )
-    tables.add("table4_connections", "Table 4. Altered connections", caption, rows)
+    tables.add("table4_connections", "Altered connections", caption, rows)
 
 
 def topology(results: Results, tables: TableSet) -> None:
@@ -86,7 +86,7 @@ def topology(results: Results, tables: TableSet) -> None:
         f"{TOPOLOGY_THRESHOLD}. The paper does not define its overlap scores: these are "
         "neighbourhood overlap and its weighted form."
     )
-    tables.add("table5_topology", "Table 5. Topology", caption + adjustment_note(results), table)
+    tables.add("table5_topology", "Topology", caption + adjustment_note(results), table)
 
 
 def draw(results: Results, tables: TableSet) -> None:
@@ -99,4 +99,4 @@ def draw(results: Results, tables: TableSet) -> None:
 def overview(contrasts: list[Results], tables: TableSet) -> None:
     demographics(contrasts, tables)
     rows = beside_published(contrasts, PUBLISHED)
-    tables.add("table3_published", "Table 3. Beside published figures", WARNING, rows)
+    tables.add("table3_published", "Beside published figures", WARNING, rows)

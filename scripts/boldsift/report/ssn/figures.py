@@ -34,7 +34,7 @@ def curves(contrasts: list[Results], figures: FigureSet) -> None:
         handlelength=2.6,
     )
     caption = "Colour tells the reducer and the line's pattern the network. Table 1 has the areas."
-    figures.add("fig2_roc", "Fig. 2. ROC curves", caption, figure)
+    figures.add("fig2_roc", "ROC curves", caption, figure)
 
 
 def matrices(means: dict[str, Array], words: str, figures: FigureSet) -> None:
@@ -56,7 +56,7 @@ def matrices(means: dict[str, Array], words: str, figures: FigureSet) -> None:
         f"Each group's mean network ({words}), with the boxed corner magnified above it. Regions "
         "are numbered in the order of the used rows of regions.tsv."
     )
-    figures.add("fig3_matrices", "Fig. 3. Network matrices", caption, figure)
+    figures.add("fig3_matrices", "Network matrices", caption, figure)
 
 
 def connectomes(
@@ -69,13 +69,13 @@ def connectomes(
     for axes, edges in zip(panels, shown.values()):
         draw_edges(axes, edges, limit, positions, regions)
     caption = f"The {SHOWN_EDGES} strongest edges of each group's mean network ({in_words(name)})."
-    figures.add("fig4_connectomes", "Fig. 4a. Connectomes", caption, figure)
+    figures.add("fig4_connectomes", "Connectomes", caption, figure)
 
 
 def differences(contrasts: list[Results], name: str, figures: FigureSet) -> None:
     columns = min(COLUMNS, len(contrasts))
     rows = -(-len(contrasts) // columns)
-    figure = figures.new(rows * (0.9 + 0.16 * contrasts[0].paper.top_n), max(3.6, 2.4 * columns))
+    figure = figures.new(rows * (0.9 + 0.16 * contrasts[0].settings.top_n), max(3.6, 2.4 * columns))
     for at, results in enumerate(contrasts, 1):
         axes, top = figure.add_subplot(rows, columns, at), differing_regions(results, name)
         labels = [row["region"] + " *" * bool(row["p"] < 0.05) for row in top]
@@ -91,7 +91,7 @@ def differences(contrasts: list[Results], name: str, figures: FigureSet) -> None
         "make people depend on one another). Positive t is higher in the first group; an asterisk "
         "marks p < 0.05 after Holm's correction over regions." + adjustment_note(contrasts[0])
     )
-    figures.add("fig4_differences", "Fig. 4b. The regions that differ most", caption, figure)
+    figures.add("fig4_differences", "The regions that differ most", caption, figure)
 
 
 def overview(contrasts: list[Results], figures: FigureSet) -> None:

@@ -54,4 +54,4 @@ def differing_regions(results: Results, name: str) -> list[Record]:
         {"region": region, "t": own, "p": corrected}
         for region, own, corrected in zip(features["about/region"], t, holm(p))
     ]
-    return sorted(regions, key=lambda region: -abs(region["t"]))[: results.paper.top_n]
+    return sorted(regions, key=lambda region: -abs(region["t"]))[: results.settings.top_n]

@@ -23,7 +23,7 @@ def performance(contrasts: list[Results], tables: TableSet) -> None:
         "is optimistic; each contrast's own table has intervals and tests. With unequal "
         "groups, naming everyone as the larger one scores a high accuracy: read it beside the AUC."
     )
-    tables.add("table1_performance", "Table 1. Every method on every contrast", caption, rows)
+    tables.add("table1_performance", "Every method on every contrast", caption, rows)
 
 
 def densities(contrasts: list[Results], tables: TableSet) -> None:

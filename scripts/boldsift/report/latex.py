@@ -1,0 +1,127 @@
+"""A table as LaTeX that fits an A4 page, whatever it holds.
+
+Wide cells are wrapped, and what is still too wide or too long continues in a further float.
+"""
+
+import itertools
+import re
+import textwrap
+import unicodedata
+from collections.abc import Iterator
+
+PREAMBLE = r"\usepackage[T1]{fontenc} \usepackage{booktabs,graphicx}"
+LINE = 104  # characters of 8 pt type between A4's margins of 25 mm
+GAP = 2  # characters between columns
+WIDEST_CELL, NARROWEST_CELL = 70, 20
+MOST_LINES = 42  # they leave room for a long caption
+LONGEST_WORD = 20  # in a caption, beyond which it may break anywhere
+NUMERIC = re.compile(r"([-+(]?\d|< \d|n/a$|$)")
+SYMBOLS = {character: "\\" + character for character in "&%$#_{}"} | {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    '"': r"\textquotedbl{}",
+    "[": "{[}",
+    "*": "{*}",
+    "±": r"$\pm$",
+    "≤": r"$\leq$",
+    "≥": r"$\geq$",
+    "²": "$^2$",
+    "\N{MINUS SIGN}": "$-$",
+    "\N{GREEK CAPITAL LETTER DELTA}": r"$\Delta$",
+}
+GREEK = "alpha beta gamma delta epsilon zeta eta theta kappa mu nu pi rho sigma tau phi chi omega"
+SYMBOLS |= {
+    unicodedata.lookup(f"GREEK SMALL LETTER {name}"): f"$\\{name}$" for name in GREEK.split()
+}
+SYMBOLS["λ"] = r"$\lambda$"  # which Unicode spells otherwise
+
+Row = list[str]
+
+
+def escaped(text: str) -> str:
+    """Users' text stays text."""
+    text = re.sub(r"(?<![\w.-])-(?=\d)", "\N{MINUS SIGN}", " ".join(text.split()))
+    return text.translate(str.maketrans(SYMBOLS))
+
+
+def _breakable(text: str) -> str:
+    return " ".join(
+        r"\hspace{0pt plus 1pt}".join(map(escaped, word))
+        if len(word) > LONGEST_WORD
+        else escaped(word)
+        for word in text.split()
+    )
+
+
+def _widths(header: Row, rows: list[Row]) -> list[int]:
+    """Each column's characters: what it needs, but for the widest, which share what is left."""
+    needed = [
+        max(*map(len, cells), *map(len, title.split()), len(title) * 2 // 5, 1)
+        for title, *cells in zip(header, *rows)
+    ]
+    for limit in range(WIDEST_CELL, NARROWEST_CELL - 1, -1):
+        widths = [min(width, limit) for width in needed]
+        if sum(widths) + GAP * len(widths) <= LINE:
+            break
+    return widths
+
+
+def _column_sets(widths: list[int]) -> list[list[int]]:
+    """Those that fit side by side. Each set starts with the first column, which names the rows."""
+    sets = [[0]]
+    for column in range(1, len(widths)):
+        if sum(widths[at] + GAP for at in [*sets[-1], column]) > LINE:
+            sets.append([0])
+        sets[-1].append(column)
+    return sets
+
+
+def _lines(row: Row, widths: list[int], from_bottom: bool = False) -> list[str]:
+    """A row, in as many lines as its cells need."""
+    step = -1 if from_bottom else 1
+    cells = [textwrap.wrap(cell, width)[::step] or [""] for cell, width in zip(row, widths)]
+    lines = list(itertools.zip_longest(*cells, fillvalue=""))[::step]
+    return [" & ".join(map(escaped, line)) + r" \\" for line in lines]
+
+
+def _tabulars(header: Row, rows: list[Row], widths: list[int]) -> Iterator[list[str]]:
+    """One for each page."""
+    sides = [
+        "r" if at and all(NUMERIC.match(row[at]) and len(row[at]) <= width for row in rows) else "l"
+        for at, width in enumerate(widths)
+    ]
+    heading, body = _lines(header, widths, from_bottom=True), [_lines(row, widths) for row in rows]
+    pages: list[list[str]] = [[]]
+    for lines in body:
+        if pages[-1] and len(heading) + len(pages[-1]) + len(lines) > MOST_LINES:
+            pages.append([])
+        pages[-1] += lines
+    for page in pages:
+        start = rf"\begin{{tabular}}{{@{{}}{''.join(sides)}@{{}}}}"
+        yield [start, r"\toprule", *heading, r"\midrule", *page, r"\bottomrule", r"\end{tabular}}"]
+
+
+def latex_table(title: str, caption: str, header: Row, rows: list[Row]) -> str:
+    """LaTeX gives it its number."""
+    widths = _widths(header, rows)
+    tabulars: list[list[str]] = []
+    for columns in _column_sets(widths):
+        titles, *cells = ([row[at] for at in columns] for row in [header, *rows])
+        tabulars += _tabulars(titles, cells, [widths[at] for at in columns])
+    source = [f"% Needs {PREAMBLE}"]
+    for at, tabular in enumerate(tabulars):
+        words = f"{title}, continued." if at else f"{title}. {caption}"
+        source += [
+            r"\begin{table*}",
+            *([r"\addtocounter{table}{-1}"] if at else []),
+            rf"\caption{{{_breakable(words)}}}",
+            r"\smallskip\centering\fontsize{8}{10}\selectfont\setlength{\tabcolsep}{4pt}",
+            r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+            *tabular,
+            r"\end{table*}",
+        ]
+    return "\n".join(source) + "\n"
