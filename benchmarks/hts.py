@@ -24,6 +24,7 @@ from boldsift.settings.fitting import (
     Design,
     Member,
 )
+from boldsift.settings.targets import TargetSettings
 from boldsift.solvers import hts, multitask
 from boldsift.storage import read_arrays
 from boldsift.study.analysis import method_grid
@@ -52,7 +53,9 @@ def loop_for(method: str, features: dict) -> Loop:
     ids = features["ids"].tolist()
     used = [id_ for group in "12" for id_ in [i for i in ids if i[4] == group][:23]]
     people = {id_: Member(id_[4] == "1") for id_ in used}
-    design = Design(Contrast("a", ["a", "b"], people, 0), CrossValidation("loo", "loo"))
+    design = Design(
+        Contrast("a", TargetSettings(["a", "b"]), people, 0), CrossValidation("loo", "loo")
+    )
     own = build_method(METHODS[method].recipe, features)
     return Loop(
         own, make_folds(dict.fromkeys(ids, ""), design), candidates(method_grid(method, {}))
@@ -66,7 +69,7 @@ if __name__ == "__main__":
     per_set, per_distinct = [], []
     for sample in range(SAMPLED_SETS):
         kept = np.delete(np.arange(people), [sample, people - 1 - sample])
-        rows, positive = loop.folds.rows[kept], loop.folds.positive[kept]
+        rows, positive = loop.folds.rows[kept], loop.folds.labels[kept]
         table = Table(features["values"], voxels=Voxels(features["squares"], features["counts"]))
         patches = screen(Training(table, rows, positive), features["values"][rows])[0]
         X = standardise(features["values"][rows][..., patches])["values"].transpose(1, 0, 2).copy()

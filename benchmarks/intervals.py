@@ -10,6 +10,7 @@ from boldsift.evaluation.nested import Loop
 from boldsift.evaluation.scoring import Scale, auc
 from boldsift.methods.adjusted import build_method
 from boldsift.settings.fitting import Contrast, CrossValidation, Design, Member
+from boldsift.settings.targets import TargetSettings
 from boldsift.study.methods import METHODS
 
 COHORTS, REGIONS, UNSEEN, INNER, MODELS_FOR_TRUTH = 1000, 25, 600, 3, 5
@@ -41,7 +42,7 @@ def evaluate(matrices: np.ndarray, folds: Folds, effect: float) -> tuple[Outcome
         )
         (new,) = Scale.from_arrays(selections[str(fold)]).apply(votes)
         truths.append([np.mean((new > 0) == positive[unseen]), auc(new, positive[unseen])])
-    outcome = Outcome(folds.positive, predicted, score, folds.holder())
+    outcome = Outcome(folds.labels, predicted, score, folds.holder())
     return outcome, np.mean(truths or [[0.5, 0.5]], axis=0)
 
 
@@ -53,7 +54,7 @@ def one_cohort(
     other = shared * noise + np.sqrt(1 - shared**2) * other
     first, (accuracy, area) = evaluate(noise, folds, effects[0])
     second, (_, second_area) = evaluate(other, folds, effects[1])
-    row, second_row = summarise({"first": [first], "second": [second]})[0]
+    row, second_row = summarise(folds.target, {"first": [first], "second": [second]})
     difference = 0 if effects[0] == effects[1] else second_area - area
     return [
         row["accuracy_low"] <= accuracy <= row["accuracy_high"],
@@ -68,7 +69,9 @@ if __name__ == "__main__":
     print("| People | Folds | Effects | Shared noise | Accuracy | AUC | Difference | p < 0.05 |")
     for size, outer, effects, shared in CASES:
         people = {f"{row:03d}": Member(row % 2 == 0) for row in range(size)}
-        design = Design(Contrast("a", ["a", "b"], people, 0), CrossValidation(outer, INNER))
+        design = Design(
+            Contrast("a", TargetSettings(["a", "b"]), people, 0), CrossValidation(outer, INNER)
+        )
         folds = make_folds(dict.fromkeys(people, ""), design)
         found = [one_cohort(generator, folds, effects, shared) for _ in range(COHORTS)]
         rates = " | ".join(f"{rate:.1%}" for rate in np.mean(found, axis=0))

@@ -19,6 +19,7 @@ from boldsift.settings.fitting import (
     Permute,
     Search,
 )
+from boldsift.settings.targets import TargetSettings
 from boldsift.study.analysis import method_grid
 from boldsift.study.methods import METHODS
 
@@ -99,14 +100,18 @@ def one_cohort(case: Case, seed: int) -> list[float]:
         f"{at:02d}": Member(kind.positive[at], str(kind.sites[at]), f"F{kind.families[at]}")
         for at in NUMBER
     }
-    design = Design(Contrast("a", ["a", "b"], people, seed), CrossValidation(case.outer, INNER))
+    design = Design(
+        Contrast("a", TargetSettings(["a", "b"]), people, seed), CrossValidation(case.outer, INNER)
+    )
     grid = method_grid(case.method, SETTINGS.get(case.method, {}))
     adjust = Adjustment([], "site") if case.harmonised else None
     search = Search(case.method, entry.recipe, grid, entry.greedy, adjust)
     folds = make_folds(dict.fromkeys(people, ""), design)
     loop = make_loop(search, null_features(np.random.default_rng(seed), case), folds)
     (score,), (predicted,) = loop.answers(loop.run())
-    (row,), _ = summarise({"": [Outcome(folds.positive, predicted, score, folds.holder())]})
+    (row,) = summarise(
+        folds.target, {"": [Outcome(folds.labels, predicted, score, folds.holder())]}
+    )
     covered = [row[f"{name}_low"] <= 0.5 <= row[f"{name}_high"] for name in ("accuracy", "auc")]
     if not case.permuted:
         return [row["auc"], *covered]

@@ -18,6 +18,7 @@ from boldsift.planning.plan import Plan
 from boldsift.planning.schedule import schedule_of
 from boldsift.running import job
 from boldsift.settings.fitting import Contrast, CrossValidation, Design, Member
+from boldsift.settings.targets import TargetSettings
 from boldsift.study.study import Study
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -36,7 +37,7 @@ def region_series(seed, patient=False, length=120, regions=12):
 def people(count, sites=1, family_size=1):
     return {
         f"{number:03d}": Member(
-            positive=number % 2 == 0,
+            label=number % 2 == 0,
             site=f"site{number // 2 // family_size % sites}",
             family=f"F{number // family_size}" if family_size > 1 else "",
         )
@@ -48,8 +49,18 @@ def included(listed):
     return dict.fromkeys(sorted(listed), "")
 
 
+def target_for(listed):
+    """Two groups, several or a number, by the labels' type."""
+    labels = np.array([member.label for member in listed.values()])
+    if labels.dtype == float:
+        return TargetSettings([], "score")
+    return TargetSettings(list("abcdefgh"[: 1 + max(1, int(labels.max()))]))
+
+
 def design_for(listed, outer=4, inner=3, repeats=1, seed=0):
-    return Design(Contrast("a", ["a", "b"], listed, seed), CrossValidation(outer, inner, repeats))
+    return Design(
+        Contrast("a", target_for(listed), listed, seed), CrossValidation(outer, inner, repeats)
+    )
 
 
 def folds_for(listed, outer=4, inner=3, repeats=1, seed=0, final=False):

@@ -18,7 +18,7 @@ def test_folds_partition_everyone_evenly_by_group_and_site(seed):
     sets = held_out(folds_for(listed, outer=5, repeats=2, seed=seed))
     assert sets[:5] != sets[5:]
     assert sorted(id_ for ids in sets[:5] for id_ in ids) == sorted(listed)
-    tallies = [Counter((listed[i].positive, listed[i].site) for i in ids) for ids in sets]
+    tallies = [Counter((listed[i].label, listed[i].site) for i in ids) for ids in sets]
     for kind in set().union(*tallies):
         assert np.ptp([tally[kind] for tally in tallies]) <= 1
 

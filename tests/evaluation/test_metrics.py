@@ -6,11 +6,14 @@ from statsmodels.stats.contingency_tables import mcnemar
 from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import proportion_confint
 
-from boldsift.evaluation.metrics import Outcome, summarise
+from boldsift.evaluation.metrics import by_repeat, summarise
+from boldsift.evaluation.outcome import Outcome
 from boldsift.evaluation.scoring import tally
-from boldsift.evaluation.statistics import DESIGN_EFFECT, auc_difference_variance
+from boldsift.evaluation.statistics import DESIGN_EFFECT
+from boldsift.evaluation.targets import TwoGroups
 from boldsift.report.roc import mean_curve
 
+TWO = TwoGroups(["a", "b"])
 POSITIVE, FOLD = np.arange(60) < 24, np.arange(60) % 4
 
 
@@ -21,7 +24,7 @@ def outcome(seed, skill=1):
 
 def test_measures_agree_with_scikit_learn():
     own = outcome(0)
-    (row,), _ = summarise({"m": [own]})
+    (row,) = summarise(TWO, {"m": [own]})
     expected = {
         "accuracy": peer.accuracy_score(POSITIVE, own.predicted),
         "balanced_accuracy": peer.balanced_accuracy_score(POSITIVE, own.predicted),
@@ -40,7 +43,7 @@ def test_measures_agree_with_scikit_learn():
 
 def test_tests_agree_with_statsmodels_and_repeats_are_not_pooled():
     results = {f"m{m}": [outcome(3 * m + r, 3 - m) for r in range(3)] for m in range(4)}
-    overall, by_repeat = summarise(results)
+    overall, repeats = summarise(TWO, results), by_repeat(TWO, results)
     medians = [
         np.median(
             [
@@ -54,7 +57,7 @@ def test_tests_agree_with_statsmodels_and_repeats_are_not_pooled():
     holm = multipletests(medians, method="holm")[1]
     assert [row["mcnemar_p_holm"] for row in overall[1:]] == pytest.approx(holm)
     assert overall[0]["n"] == 60
-    assert overall[0]["auc"] == pytest.approx(np.mean([row["auc"] for row in by_repeat[:3]]))
+    assert overall[0]["auc"] == pytest.approx(np.mean([row["auc"] for row in repeats[:3]]))
 
 
 def test_the_variance_of_an_auc_difference_is_the_bootstraps():
@@ -75,15 +78,19 @@ def test_the_variance_of_an_auc_difference_is_the_bootstraps():
         method="basic",
         rng=0,
     )
-    found = auc_difference_variance(first, second, POSITIVE, np.arange(60))
-    assert found == pytest.approx(resampled.standard_error**2, rel=0.1)
+    found = TWO.difference_variance(
+        *(Outcome(POSITIVE, POSITIVE, x, FOLD) for x in (first, second))
+    )
+    assert found == pytest.approx(
+        resampled.standard_error**2 + (1 / 24**2 + 1 / 36**2) / 4, rel=0.1
+    )
 
 
 def test_aucs_are_compared_even_where_the_errors_are_the_same():
     weak = outcome(0, skill=0.6)
     perfect = Outcome(POSITIVE, weak.predicted, 1.0 * POSITIVE, FOLD)
     results = {"first": [perfect], "weak": [weak], "same": [perfect]}
-    first, other, same = summarise(results)[0]
+    first, other, same = summarise(TWO, results)
     assert other["mcnemar_p"] == 1
     assert other["auc_difference"] == pytest.approx(other["auc"] - 1)
     assert other["auc_difference_low"] < other["auc_difference"] < other["auc_difference_high"] < 0
@@ -94,7 +101,7 @@ def test_aucs_are_compared_even_where_the_errors_are_the_same():
 
 
 def test_beating_a_method_below_chance_is_no_win():
-    first, other = summarise({"first": [outcome(0, 0.4)], "other": [outcome(1, -2)]})[0]
+    first, other = summarise(TWO, {"first": [outcome(0, 0.4)], "other": [outcome(1, -2)]})
     assert first["auc"] > 0.5 > other["auc"]
     assert other["auc_difference_high"] < 0
     assert other["auc_p"] > 0.2
@@ -107,8 +114,8 @@ def test_copies_of_everyones_rows_add_no_people_and_narrow_no_interval():
         return Outcome(POSITIVE[rows], single.predicted[rows], single.score[rows], rows, rows, rows)
 
     results = {"first": [outcome(0, 2)], "other": [outcome(1)]}
-    found = summarise({method: [thrice(single)] for method, (single,) in results.items()})[0][1]
-    assert found == pytest.approx(summarise(results)[0][1], nan_ok=True)
+    found = summarise(TWO, {method: [thrice(single)] for method, (single,) in results.items()})[1]
+    assert found == pytest.approx(summarise(TWO, results)[1], nan_ok=True)
 
 
 def test_the_majority_wins_and_the_score_settles_ties():

@@ -5,13 +5,16 @@ import pytest
 
 from boldsift.evaluation.nested import Loop
 from boldsift.evaluation.permutations import statistics
-from boldsift.evaluation.scoring import Scale, auc
+from boldsift.evaluation.scoring import auc
+from boldsift.evaluation.targets import TwoGroups
 from boldsift.methods.base import Method
 from boldsift.methods.pipeline import Pipeline
 from boldsift.settings.fitting import Member
 from boldsift.study.methods import METHODS
 from builders import folds_for
 from methods.cohorts import loop_for
+
+TWO = TwoGroups(["a", "b"])
 
 
 def cohort(seed, positive, effect=0):
@@ -29,14 +32,14 @@ def members(positive, sites=None):
 
 def test_the_threshold_is_midway_between_the_classes_whatever_their_sizes():
     votes, positive = np.array([[5.0, 1, 1, 1], [8, 0, 0, 0]]), np.arange(4) == 0
-    scale = Scale.fit(votes, positive)
+    scale = TWO.scale(votes, positive)
     assert scale.threshold.tolist() == pytest.approx([3, 4])
     assert scale.apply(votes).mean(0).tolist() == pytest.approx([1, -1, -1, -1])
 
 
 def test_votes_that_are_all_alike_are_not_blown_up():
     votes = 0.1 + 1e-15 * np.arange(4.0)[None]
-    assert np.abs(Scale.fit(votes, np.arange(4) < 2).apply(votes)).max() < 1e-12
+    assert np.abs(TWO.scale(votes, np.arange(4) < 2).apply(votes)).max() < 1e-12
 
 
 @pytest.mark.parametrize("settings", [[{"gain": 1}], [{"gain": 1}, {"gain": 50}]])

@@ -20,14 +20,14 @@ from methods.cohorts import features_of, loop_for, settings_for
 def patterns(listed):
     families = {}
     for person in listed.values():
-        families.setdefault((person.site, person.family), []).append(person.positive)
+        families.setdefault((person.site, person.family), []).append(person.label)
     return Counter((site, tuple(sorted(labels))) for (site, _), labels in families.items())
 
 
 @pytest.mark.parametrize("seed", range(5))
 def test_shuffling_keeps_each_sites_families_and_ignores_row_order(seed):
     rng, listed = np.random.default_rng(seed), people(60, sites=3, family_size=2)
-    listed = {id_: replace(person, positive=rng.random() < 0.4) for id_, person in listed.items()}
+    listed = {id_: replace(person, label=rng.random() < 0.4) for id_, person in listed.items()}
     after = shuffled(listed, [seed])
     assert patterns(after) == patterns(listed)
     assert after != listed
@@ -36,7 +36,7 @@ def test_shuffling_keeps_each_sites_families_and_ignores_row_order(seed):
 
 def test_a_patient_and_a_sibling_can_trade_labels():
     listed = people(2, family_size=2)
-    assert {shuffled(listed, [seed])["000"].positive for seed in range(20)} == {True, False}
+    assert {shuffled(listed, [seed])["000"].label for seed in range(20)} == {True, False}
 
 
 def test_the_p_value_counts_ties_and_the_observed_result():
@@ -47,7 +47,7 @@ def test_the_p_value_counts_ties_and_the_observed_result():
 def test_p_values_are_uniform_where_only_the_site_tells_the_groups_apart():
     rng, found = np.random.default_rng(0), []
     listed = {
-        id_: replace(person, site=str(person.positive != (at < 6)))
+        id_: replace(person, site=str(person.label != (at < 6)))
         for at, (id_, person) in enumerate(people(24).items())
     }
     for cohort in range(150):

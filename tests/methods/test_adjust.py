@@ -77,7 +77,7 @@ def test_regression_agrees_with_statsmodels_and_spares_a_constant_feature():
 )
 def test_adjusting_removes_what_only_the_site_predicts(method):
     listed = people(120)
-    sites = [own.positive != (at % 20 < 2) for at, own in enumerate(listed.values())]
+    sites = [own.label != (at % 20 < 2) for at, own in enumerate(listed.values())]
     series = [region_series(seed) for seed in range(120)]
     for own, site in zip(series, sites):
         own[:, :4] += 2 * site * own[:, [0]]

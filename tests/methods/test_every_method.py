@@ -37,10 +37,10 @@ def test_flipping_held_out_labels_leaves_their_scores_unchanged(method, adjust):
     )
     before = first_fold(loop_for(method, features, folds, adjust=adjust))
     for flipped, same in zip(folds.split(0), (False, True)):
-        positive = folds.positive.copy()
+        positive = folds.labels.copy()
         positive[flipped] ^= True
         after = first_fold(
-            loop_for(method, features, replace(folds, positive=positive), adjust=adjust)
+            loop_for(method, features, replace(folds, labels=positive), adjust=adjust)
         )
         assert np.array_equal(before, after) == same
 
@@ -56,7 +56,7 @@ def test_one_held_out_persons_data_leaves_the_others_unchanged(method, adjust):
     np.testing.assert_allclose(after[:, 1:], before[:, 1:], atol=1e-9)
     # The change does reach the method, though a very sparse model may not notice it.
     before, after = (
-        loop.method_in(0).trial(training, folds.positive[training], held_out, loop.settings[-2:])
+        loop.method_in(0).trial(training, folds.labels[training], held_out, loop.settings[-2:])
         for loop in loops
     )
     assert not np.array_equal(after[..., 0], before[..., 0])
@@ -66,7 +66,7 @@ def test_tuning_scores_the_very_model_that_training_fits(method, adjust):
     folds = folds_for(people(COUNT, sites=2 if adjust else 1), 3, 2)
     loop = loop_for(method, small_features(method, COUNT), folds, adjust=adjust)
     (rows, held_out), own = folds.split(0), loop.method_in(0)
-    positive = folds.positive[rows]
+    positive = folds.labels[rows]
     together = own.trial(rows, positive, held_out, loop.settings)
     for at in range(0, len(loop.settings), 1 + len(loop.settings) // 12):
         setting = loop.settings[at]
@@ -81,7 +81,7 @@ def test_scores_point_towards_the_positive_class(method):
         own[:, :4] += 2 * own[:, [0]]
     folds = folds_for(people(100), 2, 2)
     for fold, result in loop_for(method, features_of(method, series), folds).run().items():
-        truth, score = folds.positive[folds.split(int(fold))[1]], result["votes"].mean(0)
+        truth, score = folds.labels[folds.split(int(fold))[1]], result["votes"].mean(0)
         # The planted coupling never changes, so dhofc sees it only in how little it wavers.
         assert auc(score, truth) > (0.55 if "dhofc" in method else 0.7)
 

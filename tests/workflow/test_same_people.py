@@ -80,7 +80,7 @@ def test_shuffling_gives_all_of_a_persons_rows_one_label():
         f"{at:02d}": Member(at // 2 % 3 == 0, family=f"F{at // 4}", same_brain=f"P{at // 2}")
         for at in range(24)
     }
-    labels = np.array([[shuffled(rows, [seed])[id_].positive for id_ in rows] for seed in range(9)])
+    labels = np.array([[shuffled(rows, [seed])[id_].label for id_ in rows] for seed in range(9)])
     assert (labels[:, ::2] == labels[:, 1::2]).all()
     assert len(np.unique(labels, axis=0)) > 5
 

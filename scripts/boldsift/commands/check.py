@@ -8,7 +8,7 @@ import numpy as np
 
 from boldsift.errors import EXAMPLES, about, gist, listing, said_once
 from boldsift.evaluation.external import screen_for_model
-from boldsift.evaluation.folds import make_folds
+from boldsift.evaluation.folds import included_of, make_folds
 from boldsift.planning.jobs.cohort import UNFILTERED, CohortJobs
 from boldsift.planning.jobs.fitting import design_of
 from boldsift.planning.jobs.predicting import predict_settings
@@ -145,16 +145,14 @@ def _require_features(study: Study, name: str, runs: list[Run]) -> None:
 
 def _work(study: Study, name: str, contrast: str, kept: Screened) -> str:
     analysis = study.analyses[name]
-    first = {id_: ids[0] for ids in kept.revisits for id_ in ids}
-    included = {
-        id_: first.get(id_, "") for id_, person in kept.people.items() if person["included"]
-    }
-    folds = make_folds(included, design_of(study, name, contrast))
+    folds = make_folds(included_of(kept.people), design_of(study, name, contrast))
     sets = sum(Workload(analysis, contrast, method).training_sets for method in analysis.methods)
     sets *= 1 + analysis.config.permutations
-    sides = zip((folds.positive.sum(), (~folds.positive).sum()), folds.groups)
+    sizes = [
+        f"{group or folds.target.title} ({rows})" for group, (_, rows) in folds.sizes().items()
+    ]
     return (
-        f"Analysis {name}: {' against '.join(f'{group} ({size})' for size, group in sides)}; "
+        f"Analysis {name}: {' against '.join(sizes)}; "
         f"{len(folds)} folds; {sets:,} training sets for {listing(analysis.methods, 4)}."
     )
 
@@ -172,7 +170,7 @@ def check(config: Record) -> tuple[list[str], list[str]]:
         if kept := screened.get(analysis.config.cohort):
             with study.problems.about(f"analysis {name}"):
                 _require_features(study, name, kept.runs)
-            for contrast in analysis.contrasts:
+            for contrast in analysis.targets:
                 with study.problems.about(f"analysis {name}"):
                     lines.append(_work(study, name, contrast, kept))
     lines += [

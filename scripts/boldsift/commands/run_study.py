@@ -59,7 +59,7 @@ def _table(files: list[tuple[dict[str, str], Path]]) -> pd.DataFrame:
 def _read_results(study: Study) -> StudyResults:
     layout, contrasts, methods, audits = study.layout, [], [], []
     for name, analysis in study.analyses.items():
-        for contrast in analysis.contrasts:
+        for contrast in analysis.targets:
             origin = {"analysis": name, "contrast": contrast}
             files = layout.analysis(name).contrast(contrast)
             contrasts.append((origin, files))

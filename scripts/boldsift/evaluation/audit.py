@@ -12,16 +12,13 @@ from boldsift.arrays import Array, Arrays
 from boldsift.evaluation.folds import HELD_OUT, Folds, Included, among, plain_folds
 from boldsift.evaluation.loading import make_loop
 from boldsift.evaluation.nested import Loop
-from boldsift.evaluation.scoring import Scale, auc, balanced_accuracy, best_candidate, tally
+from boldsift.evaluation.scoring import Scale
 from boldsift.evaluation.shuffling import shuffled
 from boldsift.evaluation.sweep import every_candidate, in_peoples_order, scaled_by_other_folds
 from boldsift.progress import progress
 from boldsift.settings.fitting import AuditedMethod, Contrast, Search
 from boldsift.settings.recipes import Setting
 from boldsift.storage import Record
-
-MEASURES = ("accuracy", "balanced_accuracy", "auc")
-Answers = tuple[Array, Array]  # scores and predictions
 
 
 def _folds(included: Included, contrast: Contrast, count: int) -> Folds:
@@ -31,15 +28,14 @@ def _folds(included: Included, contrast: Contrast, count: int) -> Folds:
     return replace(folds, inner=np.where(holder == outer, HELD_OUT, holder - (holder > outer)))
 
 
-def _best(answers: Answers, positive: Array, people: Array) -> int:
-    score, predicted = (each[:, people] for each in answers)
-    return best_candidate(
-        balanced_accuracy(predicted, positive[people]), auc(score, positive[people])
-    )
+def _best(folds: Folds, votes: Array, people: Array) -> int:
+    """The candidate whose scaled votes did best on these people."""
+    target = folds.target
+    return target.best(target.merits(*target.tally(votes[..., people]), folds.labels[people]))
 
 
-def _honest(loop: Loop) -> tuple[Answers, Array, list[Setting]]:
-    """The nested answers; then the raw votes and the settings of every candidate that was tried."""
+def _honest(loop: Loop) -> tuple[Array, Array, list[Setting]]:
+    """The nested votes; then the raw votes and the settings of every candidate that was tried."""
     tuning, folds = loop.tune(), loop.folds
     tried = np.flatnonzero(~np.isnan(tuning["votes"]).all((1, 2))).tolist() if tuning else [0]
     settings = [loop.settings[at] for at in tried]
@@ -49,37 +45,33 @@ def _honest(loop: Loop) -> tuple[Answers, Array, list[Setting]]:
         choice, held_out = loop.choose(fold, [tuning]), folds.split(fold)[1]
         chosen = votes[tried.index(int(choice["candidate"]))]
         scaled[:, held_out] = Scale.from_arrays(choice).apply(chosen[:, held_out])
-    return tally(scaled), votes, settings
+    return scaled, votes, settings
 
 
-def _tuned_on_test(folds: Folds, votes: Array) -> Answers:
-    score, predicted = tally(scaled_by_other_folds(folds, votes))
-    best = _best((score, predicted), folds.positive, np.arange(len(folds.ids)))
-    return score[best], predicted[best]
+def _tuned_on_test(folds: Folds, votes: Array) -> Array:
+    scaled = scaled_by_other_folds(folds, votes)
+    return scaled[_best(folds, scaled, np.arange(len(folds.ids)))]
 
 
-def _selected_on_all(loop: Loop, settings: list[Setting]) -> Answers | None:
+def _selected_on_all(loop: Loop, settings: list[Setting]) -> Array | None:
     """Only the classifier is cross-validated. A fold takes the best setting of the other folds."""
     folds, votes = loop.folds, []
     method = loop.method_on(folds.rows, folds.rows[:0])
     for setting in settings:
-        if not (selection := method.select(folds.rows, folds.positive, setting)):
+        if not (selection := method.select(folds.rows, folds.labels, setting)):
             return None
         by_fold = []
         for training, held_out in map(folds.split, range(len(folds))):
-            model = method.train(folds.rows[training], folds.positive[training], setting, selection)
+            model = method.train(folds.rows[training], folds.labels[training], setting, selection)
             by_fold.append(method.vote(folds.rows[held_out], setting, model))
         votes.append(in_peoples_order(folds, by_fold))
-    score, predicted = tally(scaled_by_other_folds(folds, np.array(votes)))
-    chosen = [
-        _best((score, predicted), folds.positive, folds.split(fold)[0])
-        for fold in range(len(folds))
-    ]
-    places = np.array(chosen)[folds.holder()], np.arange(len(folds.ids))
-    return score[places], predicted[places]
+    scaled, chosen = scaled_by_other_folds(folds, np.array(votes)), []
+    for training, held_out in map(folds.split, range(len(folds))):
+        chosen.append(scaled[_best(folds, scaled, training)][:, held_out])
+    return in_peoples_order(folds, chosen)
 
 
-def _networks_on_all(loop: Loop, settings: list[Setting], chain: Array | None = None) -> Answers:
+def _networks_on_all(loop: Loop, settings: list[Setting], chain: Array | None = None) -> Array:
     """Every fold takes its features from one joint fit of everyone."""
     fits = {fit.name: fit for setting in settings for fit in loop.method.joint_fits(setting)}
     fitted: Arrays = {}
@@ -89,21 +81,22 @@ def _networks_on_all(loop: Loop, settings: list[Setting], chain: Array | None = 
     return _honest(replace(loop, settings=settings, fitted=by_fold))[0]
 
 
-def _protocols(loop: Loop, search: Search) -> Iterator[tuple[str, Answers]]:
+def _protocols(loop: Loop, search: Search) -> Iterator[tuple[str, Array]]:
+    """Each protocol's scaled votes, as (voters, people)."""
     honest, votes, tried = _honest(loop)
     yield "honest", honest
     if len(tried) > 1:
         yield "tuned_on_test", _tuned_on_test(loop.folds, votes)
-    if leaked := _selected_on_all(loop, tried):
+    if (leaked := _selected_on_all(loop, tried)) is not None:
         yield "selected_on_all", leaked
-    elif reduced := loop.method.selected_by_shortcut(loop.folds.rows, loop.folds.positive):
+    elif reduced := loop.method.selected_by_shortcut(loop.folds.rows, loop.folds.labels):
         yield "selected_on_all", _honest(make_loop(search, reduced, loop.folds))[0]
     strongest = loop.method.joint_fits(loop.settings[0])
     if strongest:
         yield "networks_on_all", _networks_on_all(loop, loop.settings)
     if any(fit.chained for fit in strongest):
         alike = [each for each in loop.settings if loop.method.joint_fits(each) == strongest]
-        chain = np.argsort(~loop.folds.positive, kind="stable")
+        chain = np.argsort(-loop.folds.labels.astype(float), kind="stable")
         yield "diagnosis_order", _networks_on_all(loop, alike, chain)
 
 
@@ -113,6 +106,7 @@ def audit(
     """One method's rows of audit.tsv. Those for shuffled labels are means over the shuffles."""
     people = among(included, contrast)
     loop = make_loop(settings.search, features, _folds(included, contrast, settings.folds))
+    target = loop.folds.target
     measured: dict[tuple[str, str], list[list[Array]]] = {}
     for number in progress(range(1 + settings.shuffles), "labellings audited"):
         if number:
@@ -120,14 +114,13 @@ def audit(
             loop = replace(
                 loop, folds=_folds(included, replace(contrast, people=labels), settings.folds)
             )
-        positive = loop.folds.positive
-        for protocol, (score, predicted) in _protocols(loop, settings.search):
-            measures = [np.mean(predicted == positive), balanced_accuracy(predicted, positive)]
-            measures.append(auc(score, positive))
+        for protocol, votes in _protocols(loop, settings.search):
+            merits = target.merits(*target.tally(votes), loop.folds.labels)
+            measures = [merits[name] for name in target.shortcut_measures]
             measured.setdefault((protocol, "shuffled" if number else "true"), []).append(measures)
     return [
         {"method": settings.search.method, "protocol": protocol, "labels": labels}
-        | dict(zip(MEASURES, np.mean(runs, axis=0)))
+        | dict(zip(target.shortcut_measures, np.mean(runs, axis=0)))
         | {"folds": len(loop.folds), "runs": len(runs)}
         for (protocol, labels), runs in measured.items()
     ]

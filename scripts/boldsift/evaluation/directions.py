@@ -19,7 +19,7 @@ def weights_by_direction(loop: Loop, chosen: ByFold, about: Arrays) -> list[Reco
             training = folds.split(fold)[0]
             setting = loop.settings[chosen[str(fold)]["candidate"]] | {"direction": direction}
             found = loop.method_in(fold).select(
-                folds.rows[training], folds.positive[training], setting
+                folds.rows[training], folds.labels[training], setting
             )
             weighted = found["weights"] != 0
             selections[str(fold)] = {key: found[key][weighted] for key in ("selected", "weights")}

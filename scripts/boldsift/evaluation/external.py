@@ -7,10 +7,12 @@ import numpy as np
 
 from boldsift.arrays import Arrays
 from boldsift.errors import StudyError, listing
-from boldsift.evaluation.metrics import measure, outcomes, with_intervals
-from boldsift.evaluation.saved import score
+from boldsift.evaluation.folds import included_of
+from boldsift.evaluation.metrics import outcome_of
+from boldsift.evaluation.predictions import as_rows
+from boldsift.evaluation.saved import score, target_of_model
+from boldsift.evaluation.targets import Target
 from boldsift.formats.labelled import counts_from
-from boldsift.formats.text import canonical
 from boldsift.layout import Layout
 from boldsift.parts.base import load
 from boldsift.settings.cohort import Screening
@@ -110,6 +112,17 @@ def _revisiting(runs: list[Run], training: list[Run], settings: Predict) -> set[
     return seen_before(_with_regions(training, shared), _with_regions(runs, shared))
 
 
+def _metrics(target: Target, rows: list[Record], kept: Screened, settings: Predict) -> Record:
+    """New people share no training data, so their intervals are not widened."""
+    first, ids = included_of(kept.people), [row["id"] for row in rows]
+    outcome = replace(
+        outcome_of(target, [row | {"fold": 1} for row in rows]),
+        person=np.array([settings.persons.get(id_, id_) for id_ in ids]),
+        same_brain=np.array([settings.persons.get(id_, first[id_]) for id_ in ids]),
+    )
+    return {"n": outcome.people()} | target.summary([outcome], design_effect=1)
+
+
 def predict(
     path: str | Path, runs: list[Run], training: list[Run], settings: Predict, layout: Layout
 ) -> None:
@@ -119,34 +132,22 @@ def predict(
     kept = screened[0]
     people, cohort = by_person(kept.runs), layout.cohort(settings.kinds[0].features.cohort)
     features = _features(screened, settings, model, arrays, cohort.folder)
-    scores, answers = score(settings.recipe, model, arrays, features, len(people))
-    names = {canonical(name): name for name in model["groups"]}
-    groups = {person.id: person.group for person in settings.people}
+    target = target_of_model(model)
+    scored = score(settings.recipe, model, arrays, features, len(people))
+    answers = as_rows(target.answers(*scored, within(arrays, "model/")))
     seen = _revisiting(kept.runs, training, settings)
     trained_on = set(model["trained_on"])
     seen |= {run.id for run in kept.runs if run.fingerprint in trained_on}
     rows = [
-        {"method": model["method"], "id": id_}
-        | {"group": names.get(canonical(groups[id_]), groups[id_] or None)}
-        | {"predicted": model["groups"][0 if answer else 1], "score": value}
+        {"method": model["method"], "id": id_, target.label_column: settings.known.get(id_)}
+        | answer
         | {"in_training": id_ in seen, "note": NOTICE}
-        for id_, value, answer in zip(people, scores, answers)
+        for id_, answer in zip(people, answers)
     ]
     files = layout.prediction(settings.name)
     files.folder.mkdir(parents=True, exist_ok=True)
     write_tsv(files.predictions, rows)
     write_tsv(files.subjects, subject_rows(settings.people, kept.people))
-    tested = [
-        row | {"repeat": 1, "fold": 1}
-        for row in rows
-        if row["group"] in model["groups"] and not row["in_training"]
-    ]
-    for method, (outcome,) in outcomes(tested, model["groups"][0]).items():
-        ids = sorted(str(row["id"]) for row in tested)
-        first = {id_: same[0] for same in kept.revisits for id_ in same}
-        persons = [settings.persons.get(id_, id_) for id_ in ids]
-        brains = np.unique(
-            [first.get(id_, name) for id_, name in zip(ids, persons)], return_inverse=True
-        )[1]
-        measured = with_intervals([measure(replace(outcome, same_brain=brains))], design_effect=1)
-        write_tsv(files.metrics, [{"method": method, "n": len(set(persons))} | measured])
+    if tested := [row for row in rows if row["id"] in settings.tested and not row["in_training"]]:
+        measured = _metrics(target, tested, kept, settings)
+        write_tsv(files.metrics, [{"method": model["method"]} | measured])

@@ -3,20 +3,22 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from boldsift.arrays import Array
 from boldsift.errors import StudyError
+from boldsift.evaluation.targets import Target, target_of
 from boldsift.settings.fitting import Contrast, CrossValidation, Design, Member
+from boldsift.settings.targets import TargetSettings
 from boldsift.storage import Record, read_arrays, read_json, write_arrays
 
 HELD_OUT = -1
 SWEEP_FOLDS = 5
 
-# A cohort's ids in the order of its features. Those that seem to be one person map to the first.
+# A cohort's ids in the order of its features, each with the first id that seems to be that person.
 Included = dict[str, str]
 
 
@@ -29,19 +31,31 @@ class Folds:
 
     ids: Array
     rows: Array  # each person's row in the cohort's features
-    positive: Array
-    groups: Array  # the positive class's name, then the other's
+    labels: Array  # each person's number, or their group as in `target.labels`
+    target: Target
     repeat: Array  # per outer fold
     inner: Array  # (outer folds, people): a person's inner fold, or HELD_OUT
     person: Array  # equal numbers for rows that the participants table gives as one person
     same_brain: Array  # likewise, with the rows that seem to be one person
 
     def save(self, path: str | Path) -> None:
-        write_arrays(path, {field.name: getattr(self, field.name) for field in fields(self)})
+        arrays = {name: array for name, array in vars(self).items() if name != "target"}
+        target = {"groups": np.array(self.target.groups, str), "column": self.target.column or ""}
+        write_arrays(path, arrays | target)
 
     @classmethod
     def load(cls, path: str | Path) -> "Folds":
-        return cls(**read_arrays(path))
+        arrays = read_arrays(path)
+        groups, column = arrays.pop("groups").tolist(), arrays.pop("column").item()
+        return cls(target=target_of(TargetSettings(groups, column or None)), **arrays)
+
+    @property
+    def positive(self) -> Array:
+        return self.labels
+
+    @property
+    def groups(self) -> list[str]:
+        return self.target.groups
 
     def __len__(self) -> int:
         return int((self.inner == HELD_OUT).any(1).sum())
@@ -60,11 +74,18 @@ class Folds:
         repeat = int(self.repeat[fold])
         return {"repeat": repeat + 1, "fold": fold - int(np.searchsorted(self.repeat, repeat)) + 1}
 
+    def sizes(self) -> dict[str, tuple[int, int]]:
+        """Each group's people, and their rows."""
+        return {
+            name: (len(set(self.person[among])), int(among.sum()))
+            for name, among in self.target.members(self.labels).items()
+        }
+
     def table(self) -> Iterator[Record]:
+        column, shown = self.target.label_column, self.target.shown(self.labels)
         for fold in range(len(self)):
             for person in self.split(fold)[1]:
-                group = self.groups[0 if self.positive[person] else 1]
-                yield self.name(fold) | {"id": self.ids[person], "group": group}
+                yield self.name(fold) | {"id": self.ids[person], column: shown[person]}
 
 
 @dataclass(frozen=True)
@@ -94,11 +115,20 @@ def families_of(people: dict[str, Member]) -> list[Family]:
     return list(families.values())
 
 
-def _stratify(families: list[Family], count: int, salt: str) -> list[list[Family]]:
-    """Deal each family to the fold with the fewest like it: by group and site, then by group."""
+def _labels(families: list[Family]) -> Array:
+    return np.array([person.label for family in families for person in family])
 
-    def kinds(family: Family) -> list[tuple[bool, str]]:
-        return sorted((person.positive, person.site) for person in family)
+
+def _stratify(families: list[Family], count: int, salt: str, target: Target) -> list[list[Family]]:
+    """Deal each family to the fold with the fewest like it: by stratum and site, then by stratum.
+
+    Strata follow from these people's labels alone, so inner folds know no held-out label.
+    """
+    ids = [person.id for family in families for person in family]
+    stratum = dict(zip(ids, target.strata(_labels(families)).tolist()))
+
+    def kinds(family: Family) -> list[tuple[int, str]]:
+        return sorted((stratum[person.id], person.site) for person in family)
 
     def order(family: Family) -> tuple[object, ...]:
         draw = hashlib.sha256(f"{salt} {min(person.id for person in family)}".encode()).digest()
@@ -107,14 +137,14 @@ def _stratify(families: list[Family], count: int, salt: str) -> list[list[Family
     folds: list[list[Family]] = [[] for _ in range(count)]
     tallies: list[Counter[object]] = [Counter() for _ in range(count)]
     for family in sorted(families, key=order):
-        strata, groups = kinds(family), [person.positive for person in family]
+        at_sites, strata = kinds(family), [stratum[person.id] for person in family]
         crowding = [
-            (sum(tally[kind] for kind in strata), sum(tally[g] for g in groups), tally.total())
+            (sum(tally[kind] for kind in at_sites), sum(tally[s] for s in strata), tally.total())
             for tally in tallies
         ]
         emptiest = crowding.index(min(crowding))
         folds[emptiest].append(family)
-        tallies[emptiest].update([*strata, *groups])
+        tallies[emptiest].update([*at_sites, *strata])
     return folds
 
 
@@ -133,37 +163,44 @@ def _by_site(families: list[Family]) -> list[list[Family]]:
     return [sites[site] for site in sorted(sites)]
 
 
-def _split(families: list[Family], scheme: int | str, salt: str) -> list[list[Family]]:
+def _split(
+    families: list[Family], scheme: int | str, salt: str, target: Target
+) -> list[list[Family]]:
     if scheme == "site":
         return _by_site(families)
     if scheme == "loo":
         return [[family] for family in families]
-    return _stratify(families, int(scheme), salt)
+    return _stratify(families, int(scheme), salt, target)
 
 
-def _unrelated(families: list[Family], positive: bool) -> int:
-    return sum(any(person.positive == positive for person in family) for family in families)
+def _unrelated(families: list[Family], target: Target) -> dict[str, int]:
+    """How many families have someone in each group."""
+    family_of = np.repeat(np.arange(len(families)), list(map(len, families)))
+    members = target.members(_labels(families))
+    return {name: len(set(family_of[among].tolist())) for name, among in members.items()}
 
 
-def _require_enough(
-    families: list[Family], level: str, scheme: int | str, groups: list[str]
-) -> None:
+def _require_enough(families: list[Family], level: str, scheme: int | str, target: Target) -> None:
     needed = scheme if isinstance(scheme, int) else 2
-    for name, positive in zip(groups, (True, False)):
-        count = _unrelated(families, positive)
+    where = "the contrast" if level == "outer" else "a training set"
+    for group, count in _unrelated(families, target).items():
         if count < needed:
-            where = "the contrast" if level == "outer" else "a training set"
+            lack = f" in each group, and {where} has {count} in '{group}'"
+            if target.column:
+                lack = f" who have a {target.column}, and {where} has {count}"
             raise StudyError(
-                f"cv.{level}: {scheme} needs {needed} unrelated people in each group, and {where} "
-                f"has {count} in '{name}'. Use fewer folds, or see the exclusions in subjects.tsv."
+                f"cv.{level}: {scheme} needs {needed} unrelated people{lack}. Use fewer folds, or "
+                "see the exclusions in subjects.tsv."
             )
 
 
+def included_of(screened: dict[str, Record]) -> Included:
+    """From what screening says of each person."""
+    return {id_: row.get("same_person_as", id_) for id_, row in screened.items() if row["included"]}
+
+
 def included_ids(cohort_summary: str | Path) -> Included:
-    summary = read_json(cohort_summary)
-    first = {id_: ids[0] for ids in summary["revisits"] for id_ in ids}
-    people = summary["people"]
-    return {id_: first.get(id_, "") for id_ in people if people[id_]["included"]}
+    return included_of(read_json(cohort_summary)["people"])
 
 
 def among(included: Included, contrast: Contrast) -> dict[str, Member]:
@@ -190,26 +227,26 @@ def _numbered(names: list[str]) -> Array:
 
 def make_folds(included: Included, design: Design, final: bool = False) -> Folds:
     contrast, cv = design.contrast, design.cv
-    people = among(included, contrast)
+    people, target = among(included, contrast), target_of(contrast.target)
     if cv.outer == "site":
         people = {id_: _at_own_site(member) for id_, member in people.items()}
     places = {id_: place for place, id_ in enumerate(people)}
     families = families_of(people)
-    _require_enough(families, "outer", cv.outer, contrast.groups)
+    _require_enough(families, "outer", cv.outer, target)
     repeats, inner = [], []
 
     def add(repeat: int, fold: int, training: list[Family]) -> None:
         if cv.inner != 1:
-            _require_enough(training, "inner", cv.inner, contrast.groups)
+            _require_enough(training, "inner", cv.inner, target)
         assignment = np.full(len(people), HELD_OUT, np.int16)
         salt = f"{contrast.seed} {repeat} {fold}"
-        for number, members in enumerate(_split(training, cv.inner, salt)):
+        for number, members in enumerate(_split(training, cv.inner, salt, target)):
             assignment[[places[person.id] for family in members for person in family]] = number
         repeats.append(repeat)
         inner.append(assignment)
 
     for repeat in range(cv.repeats):
-        outer = _split(families, cv.outer, f"{contrast.seed} {repeat}")
+        outer = _split(families, cv.outer, f"{contrast.seed} {repeat}", target)
         for fold, held_out in enumerate(outer):
             training = [family for other in outer if other is not held_out for family in other]
             add(repeat, fold, training)
@@ -218,8 +255,8 @@ def make_folds(included: Included, design: Design, final: bool = False) -> Folds
     return Folds(
         ids=np.array(list(people)),
         rows=np.array([row for row, id_ in enumerate(included) if id_ in people]),
-        positive=np.array([member.positive for member in people.values()]),
-        groups=np.array(contrast.groups),
+        labels=np.array([member.label for member in people.values()]),
+        target=target,
         repeat=np.array(repeats),
         inner=np.array(inner),
         person=_numbered([member.person for member in people.values()]),
@@ -230,5 +267,5 @@ def make_folds(included: Included, design: Design, final: bool = False) -> Folds
 def plain_folds(included: Included, contrast: Contrast, most: int = SWEEP_FOLDS) -> Folds:
     """Folds without inner ones, for sweeps and the audit. Tiny groups get fewer."""
     families = families_of(among(included, contrast))
-    count = max(2, min(most, *(_unrelated(families, side) for side in (True, False))))
+    count = max(2, min(most, *_unrelated(families, target_of(contrast.target)).values()))
     return make_folds(included, Design(contrast, CrossValidation(count, inner=1)))

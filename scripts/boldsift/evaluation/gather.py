@@ -8,21 +8,12 @@ import numpy as np
 from boldsift.arrays import Array, Arrays
 from boldsift.evaluation.folds import Folds
 from boldsift.evaluation.nested import ByFold, candidates
-from boldsift.evaluation.scoring import tally
+from boldsift.evaluation.predictions import prediction_rows, vote_rows
 from boldsift.methods.pipeline import measure_of
 from boldsift.parts.base import load
 from boldsift.settings.fitting import Gather
 from boldsift.settings.recipes import Recipe, Setting
 from boldsift.storage import Record, read_arrays
-
-
-def predictions(method: str, folds: Folds, results: ByFold) -> Iterator[Record]:
-    answers = (
-        pair for fold in range(len(folds)) for pair in zip(*tally(results[str(fold)]["votes"]))
-    )
-    for person, (score, predicted) in zip(folds.table(), answers):
-        group = folds.groups[0 if predicted else 1]
-        yield {"method": method, **person, "predicted": group, "score": score}
 
 
 def choices(folds: Folds, settings: list[Setting], selections: ByFold) -> Iterator[Record]:
@@ -40,20 +31,12 @@ def choices(folds: Folds, settings: list[Setting], selections: ByFold) -> Iterat
 
 def tuning_scores(folds: Folds, settings: list[Setting], selections: ByFold) -> Iterator[Record]:
     """Every candidate's inner scores in every fold."""
-    measures = ("inner_balanced_accuracy", "inner_auc")
+    measures = folds.target.tuning_measures
     for fold in range(len(folds)):
         selection = selections[str(fold)]
         for at, setting in enumerate(settings):
             scores = {name: selection[name][at] if name in selection else None for name in measures}
             yield folds.name(fold) | setting | scores | {"chosen": at == selection["candidate"]}
-
-
-def voter_scores(folds: Folds, results: ByFold, voters: Array | None) -> Iterator[Record]:
-    """Each voter's decision value for each held-out person. A band or view is a voter."""
-    columns = (votes for fold in range(len(folds)) for votes in results[str(fold)]["votes"].T)
-    for person, votes in zip(folds.table(), columns):
-        for voter, score in zip(["all"] if voters is None else voters, votes):
-            yield person | {"voter": voter, "score": score}
 
 
 def selected_features(selections: ByFold, about: Arrays) -> list[Record]:
@@ -108,9 +91,9 @@ def tables(
     selections = {str(fold): selections[str(fold)] for fold in range(len(folds))}
     grid = candidates(settings.grid)
     return {
-        "predictions": predictions(settings.method, folds, votes),
+        "predictions": prediction_rows(settings.method, folds, votes),
         "selections": choices(folds, grid, selections),
         "tuning": tuning_scores(folds, grid, selections),
-        "votes": voter_scores(folds, votes, voter_names(settings.recipe, files)),
+        "votes": vote_rows(folds, votes, voter_names(settings.recipe, files)),
         "features": feature_rows(settings.recipe, files, selections),
     }

@@ -8,12 +8,13 @@ import numpy as np
 
 from boldsift.arrays import Array, Arrays
 from boldsift.evaluation.folds import HELD_OUT, Folds
-from boldsift.evaluation.scoring import Scale, auc, balanced_accuracy, best_candidate, tally
+from boldsift.evaluation.scoring import Scale
 from boldsift.methods.base import Method, training_key
 from boldsift.parts.feature import Fold
 from boldsift.progress import progress
 from boldsift.settings.fitting import Grid
 from boldsift.settings.recipes import Setting
+from boldsift.storage import prefixed, within
 
 ByFold = dict[str, Arrays]
 Uses = list[tuple[int, int]]  # the (outer, inner) folds that one training set serves
@@ -61,7 +62,7 @@ class Loop:
 
     def _fitting(self, people: Array) -> tuple[Array, Array]:
         """All that a method is told of people: their rows and their own labels."""
-        return self.folds.rows[people], self.folds.positive[people]
+        return self.folds.rows[people], self.folds.labels[people]
 
     def _trial(self, uses: Uses, asked: list[int]) -> Arrays:
         """Some candidates' votes from one training set, for (outer fold, person) pairs."""
@@ -138,20 +139,22 @@ class Loop:
         return votes[..., people]
 
     def choose(self, fold: int, tuning: list[Arrays]) -> Arrays:
-        """The best candidate by its inner votes, and the scale that those votes give it."""
-        votes = self.inner_votes(fold, tuning)
-        positive = self.folds.positive[self.folds.split(fold)[0]]
-        asked = ~np.isnan(votes).any((1, 2))
-        score, predicted = tally(Scale.fit(votes[asked], positive).apply(votes[asked]))
-        accuracies, areas = np.full((2, len(votes)), np.nan)
-        accuracies[asked] = balanced_accuracy(predicted, positive)
-        areas[asked] = auc(score, positive)
-        best = best_candidate(accuracies, areas)
-        return Scale.fit(votes[best], positive).arrays() | {
-            "candidate": np.array(best),
-            "inner_balanced_accuracy": accuracies,
-            "inner_auc": areas,
-        }
+        """The best candidate by its inner votes, with the scale and calibration that they give."""
+        target, votes = self.folds.target, self.inner_votes(fold, tuning)
+        labels = self.folds.labels[self.folds.split(fold)[0]]
+        asked = np.flatnonzero(~np.isnan(votes).any((1, 2)))
+        scale = target.scale(votes[asked], labels)
+        score, predicted = target.tally(scale.apply(votes[asked]))
+        merits = target.merits(score, predicted, labels)
+        best = target.best(merits)
+        of_all = np.full((len(target.tuned_by), len(votes)), np.nan)
+        of_all[:, asked] = [merits[name] for name in target.tuned_by]
+        return (
+            {"candidate": np.array(asked[best])}
+            | dict(zip(target.tuning_measures, of_all))
+            | Scale(scale.threshold[best], scale.spread[best, ...]).arrays()
+            | target.calibrate(score[best], labels)
+        )
 
     def select(self, tuning: Iterable[Arrays]) -> ByFold:
         """Per outer fold: the chosen candidate, its scale, and the features selected with it."""
@@ -164,18 +167,19 @@ class Loop:
         return selections
 
     def train(self, selections: ByFold) -> ByFold:
-        """Per outer fold: the votes on its held-out people or, if it has none, the model."""
+        """Per outer fold: its calibration, and its held-out people's votes or else the model."""
         results = {}
         for fold, selection in selections.items():
             training, held_out = self.folds.split(int(fold))
             setting, scale = self.settings[selection["candidate"]], Scale.from_arrays(selection)
             method = self.method_in(int(fold))
             model = method.train(*self._fitting(training), setting, selection)
+            results[fold] = prefixed("calibration/", within(selection, "calibration/"))
             if len(held_out):
                 votes = method.vote(self.folds.rows[held_out], setting, model)
-                results[fold] = {"votes": scale.apply(votes)}
+                results[fold]["votes"] = scale.apply(votes)
             else:
-                results[fold] = model | method.for_newcomers(setting) | scale.arrays()
+                results[fold] |= model | method.for_newcomers(setting) | scale.arrays()
         return results
 
     def run(self) -> ByFold:
@@ -183,10 +187,11 @@ class Loop:
         return self.train(self.select([self.tune()]))
 
     def answers(self, results: ByFold) -> tuple[Array, Array]:
-        """Everyone's held-out score and prediction, as (repeats, people)."""
-        shape = self.folds.repeat[len(self.folds) - 1] + 1, len(self.folds.ids)
-        score, predicted = np.empty(shape), np.empty(shape, bool)
+        """Everyone's held-out score and prediction, as (repeats, ..., people)."""
+        repeats, voters = self.folds.repeat[len(self.folds) - 1] + 1, len(results["0"]["votes"])
+        votes = np.empty((repeats, voters, len(self.folds.ids)))
         for fold in range(len(self.folds)):
-            places = self.folds.repeat[fold], self.folds.split(fold)[1]
-            score[places], predicted[places] = tally(results[str(fold)]["votes"])
-        return score, predicted
+            votes[self.folds.repeat[fold]][:, self.folds.split(fold)[1]] = results[str(fold)][
+                "votes"
+            ]
+        return self.folds.target.tally(votes)

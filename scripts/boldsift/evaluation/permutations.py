@@ -8,8 +8,8 @@ import numpy as np
 from boldsift.arrays import Array
 from boldsift.evaluation.folds import Folds, Included, among, make_folds
 from boldsift.evaluation.nested import Loop
-from boldsift.evaluation.scoring import auc, balanced_accuracy
 from boldsift.evaluation.shuffling import shuffled
+from boldsift.evaluation.targets import Target
 from boldsift.progress import progress
 from boldsift.settings.fitting import Design, Permute
 from boldsift.storage import Record, read_tsv
@@ -18,12 +18,10 @@ TIE = 1e-9  # metrics pass through text with ten digits
 
 
 def statistics(loop: Loop) -> Record:
-    """The balanced accuracy and AUC that metrics.tsv would give."""
-    score, predicted = loop.answers(loop.run())
-    return {
-        "balanced_accuracy": balanced_accuracy(predicted, loop.folds.positive).mean(),
-        "auc": auc(score, loop.folds.positive).mean(),
-    }
+    """The measures that metrics.tsv would give."""
+    target = loop.folds.target
+    merits = target.merits(*loop.answers(loop.run()), loop.folds.labels)
+    return {name: merits[name].mean() for name in target.null_measures}
 
 
 def permuted_folds(included: Included, design: Design, number: int) -> Folds:
@@ -47,11 +45,13 @@ def p_value(observed: float, null: Array | list[float]) -> float:
     return (1 + int((np.asarray(null) >= observed - TIE).sum())) / (1 + len(null))
 
 
-def add_p_values(metrics: list[Record], blocks: list[Path], count: int) -> list[Record]:
-    """Test each method's AUC against its first `count` permutations, and return those."""
-    rows = [row for path in blocks for row in read_tsv(path, ["auc"])]
+def add_p_values(
+    target: Target, metrics: list[Record], blocks: list[Path], count: int
+) -> list[Record]:
+    """Test each method's headline against its first `count` permutations, and return those."""
+    rows = [row for path in blocks for row in read_tsv(path, [target.headline])]
     rows = [row for row in rows if int(row["permutation"]) <= count]
     for measured in metrics if count else []:
-        null = [row["auc"] for row in rows if row["method"] == measured["method"]]
-        measured["permutation_p"] = p_value(measured["auc"], null)
+        null = [row[target.headline] for row in rows if row["method"] == measured["method"]]
+        measured["permutation_p"] = p_value(measured[target.headline], null)
     return rows

@@ -8,10 +8,12 @@ import numpy as np
 
 from boldsift.arrays import Array, Arrays
 from boldsift.evaluation.folds import Folds
-from boldsift.evaluation.scoring import Scale, tally
+from boldsift.evaluation.scoring import Scale
+from boldsift.evaluation.targets import Target, target_of
 from boldsift.methods.adjusted import build_method
 from boldsift.settings.fitting import Adjustment, Gather
 from boldsift.settings.recipes import Recipe
+from boldsift.settings.targets import TargetSettings
 from boldsift.storage import Record, prefixed, read_json, within
 from boldsift.study.model_files import write_model
 
@@ -46,12 +48,16 @@ def save(path: Path, settings: Gather, setting: Record, model: Arrays, training:
     further = zip(settings.description.get("further_kinds", []), regions[1:])
     description = settings.description | {
         "setting": setting,
-        "people": [len(set(folds.person[side])) for side in (folds.positive, ~folds.positive)],
+        "people": [people for people, _ in folds.sizes().values()],
         **regions[0],
         "further_kinds": [extraction | names for extraction, names in further],
         "trained_on": sorted(mark for id_ in folds.ids for mark in summary["fingerprints"][id_]),
     }
     write_model(path, description, arrays, settings.atlas_files)
+
+
+def target_of_model(description: Record) -> Target:
+    return target_of(TargetSettings(description["groups"], description.get("column")))
 
 
 def score(
@@ -68,4 +74,6 @@ def score(
         features = features | format1.networks(setting, within(arrays, "joint/"), features)
     adjust = Adjustment(removed["regress"], removed.get("harmonize")) if removed else None
     votes = build_method(recipe, features, adjust).vote(np.arange(people), setting, model)
-    return tally(votes if is_format_1 else Scale.from_arrays(model).apply(votes))
+    return target_of_model(description).tally(
+        votes if is_format_1 else Scale.from_arrays(model).apply(votes)
+    )

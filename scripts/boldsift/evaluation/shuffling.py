@@ -11,9 +11,9 @@ Rows = list[Person]  # one person's, with one label
 
 
 def _persons(family: Family) -> list[Rows]:
-    rows: dict[tuple[str, bool], Rows] = {}
+    rows: dict[tuple[str, float], Rows] = {}
     for row in family:
-        rows.setdefault((row.same_brain or row.id, row.positive), []).append(row)
+        rows.setdefault((row.same_brain or row.id, row.label), []).append(row)
     return list(rows.values())
 
 
@@ -36,5 +36,5 @@ def shuffled(
             donors = sorted(families[at], key=lambda rows: (shape(rows), rng.random()))
             for rows, donor in zip(persons, donors):
                 for row in rows:
-                    result[row.id] = replace(people[row.id], positive=donor[0].positive)
+                    result[row.id] = replace(people[row.id], label=donor[0].label)
     return result

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from boldsift.arrays import Array
-from boldsift.evaluation.scoring import share_below
+from boldsift.evaluation.scoring import shares_beaten
 
 Z_95 = 1.959963984540054
 # Folds share their training data, so n predictions hold less evidence than n independent ones.
@@ -13,13 +13,9 @@ Z_95 = 1.959963984540054
 DESIGN_EFFECT = 2.2
 
 
-def interval(
-    share: float, people: float, design_effect: float = DESIGN_EFFECT
-) -> tuple[float, float]:
-    """Wilson's 95% interval, for the people divided by the design effect."""
-    if not people or math.isnan(share):
-        return math.nan, math.nan
-    spread = Z_95**2 * design_effect / people
+def wilson(share: float, people: float) -> tuple[float, float]:
+    """The 95% interval of a share of so many independent people."""
+    spread = Z_95**2 / people
     centre = share + spread / 2
     half = math.sqrt(spread * share * (1 - share) + spread**2 / 4)
     return max(0, (centre - half) / (1 + spread)), min(1, (centre + half) / (1 + spread))
@@ -37,19 +33,14 @@ def auc_people(area: float, positives: float, negatives: float) -> float:
     return positives * negatives / (1 + ((positives + negatives) / 2 - 1) * inflation)
 
 
-def auc_difference_variance(first: Array, second: Array, positive: Array, brains: Array) -> float:
-    """DeLong's variance of the difference between two AUCs, with each brain's rows taken together.
-
-    `brains` numbers each row's brain from 0.
-    """
-    influence = np.zeros(len(positive))
-    for sign, side in ((1, positive), (-1, ~positive)):
-        gaps = share_below(first[side], first[~side]) - share_below(second[side], second[~side])
-        count = len(np.unique(brains[side]))
-        influence[side] = (
-            sign * (gaps - gaps.mean()) / len(gaps) * math.sqrt(count / max(1, count - 1))
-        )
-    return (np.bincount(brains, influence) ** 2).sum()
+def auc_influence(score: Array, high: Array, low: Array, brains: Array) -> Array:
+    """How far each row moves the AUC of `high` against `low`. Its squares sum as DeLong's do."""
+    influence = np.zeros(len(score))
+    for sign, side, others in ((1, high, low), (-1, low, high)):
+        shares, count = shares_beaten(score, others)[side], len(np.unique(brains[side]))
+        unbiased = math.sqrt(count / max(1, count - 1))
+        influence[side] = sign * unbiased * (shares - shares.mean()) / len(shares)
+    return influence
 
 
 def normal_p(estimate: float, error: float) -> float:

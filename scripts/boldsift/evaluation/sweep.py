@@ -8,7 +8,6 @@ import numpy as np
 from boldsift.arrays import Array
 from boldsift.evaluation.folds import Folds
 from boldsift.evaluation.nested import Loop
-from boldsift.evaluation.scoring import Scale, auc, tally
 from boldsift.progress import progress
 from boldsift.storage import Record
 
@@ -24,7 +23,7 @@ def every_candidate(loop: Loop, settings: list[Record]) -> Array:
     folds, votes = loop.folds, []
     for fold in progress(range(len(folds)), "folds"):
         training, held_out = folds.split(fold)
-        fitting = folds.rows[training], folds.positive[training]
+        fitting = folds.rows[training], folds.labels[training]
         votes.append(loop.method_in(fold).trial(*fitting, folds.rows[held_out], settings))
     return in_peoples_order(folds, votes)
 
@@ -33,16 +32,18 @@ def scaled_by_other_folds(folds: Folds, votes: Array) -> Array:
     """Where there are no inner folds, the other folds' held-out votes stand in for theirs."""
     scaled = np.empty_like(votes)
     for training, held_out in map(folds.split, range(len(folds))):
-        scale = Scale.fit(votes[..., training], folds.positive[training])
+        scale = folds.target.scale(votes[..., training], folds.labels[training])
         scaled[..., held_out] = scale.apply(votes[..., held_out])
     return scaled
 
 
 def sweep(loop: Loop) -> list[Record]:
-    folds = loop.folds
-    score, predicted = tally(scaled_by_other_folds(folds, every_candidate(loop, loop.settings)))
-    accuracies, areas = (predicted == folds.positive).mean(1), auc(score, folds.positive)
+    folds, target = loop.folds, loop.folds.target
+    votes = scaled_by_other_folds(folds, every_candidate(loop, loop.settings))
+    merits = target.merits(*target.tally(votes), folds.labels)
     return [
-        setting | {"folds": len(folds), "accuracy": accuracy, "auc": area}
-        for setting, accuracy, area in zip(loop.settings, accuracies, areas)
+        setting
+        | {"folds": len(folds)}
+        | {name: merits[name][at] for name in target.shortcut_measures}
+        for at, setting in enumerate(loop.settings)
     ]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from boldsift.settings.cohort import Listed, Screening
 from boldsift.settings.features import Features
 from boldsift.settings.recipes import Recipe, Value
+from boldsift.settings.targets import Label, TargetSettings
 from boldsift.storage import Record
 
 Grid = list[tuple[str, list[Value]]]  # each parameter's values, strongest penalty first
@@ -19,7 +20,7 @@ class CrossValidation:
 
 @dataclass(frozen=True)
 class Member:
-    positive: bool
+    label: Label
     site: str = ""
     family: str = ""
     person: str = ""  # from columns.person
@@ -28,8 +29,10 @@ class Member:
 
 @dataclass(frozen=True)
 class Contrast:
+    """A target, and the people who have it."""
+
     analysis: str
-    groups: list[str]  # the positive class first
+    target: TargetSettings
     people: dict[str, Member]
     seed: int
 
@@ -125,6 +128,8 @@ class Predict:
     kinds: list[Measuring]
     screening: Screening
     people: list[Listed]
+    known: dict[str, str | float]  # by id: the group, as the model spells it, or the number
+    tested: list[str]  # those who count in the metrics, unless the model has seen them
     persons: dict[str, str]  # by id, from columns.person
     # Each id's rows in the training cohort, where both cohorts have columns.person.
     trained_persons: dict[str, list[str]] | None

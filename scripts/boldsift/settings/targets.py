@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 
 from boldsift.names import slug
+from boldsift.settings.recipes import NUMBER, SEVERAL_GROUPS, TWO_GROUPS
+
+Label = bool | int | float  # a group's, or the number itself
 
 
 @dataclass(frozen=True)
@@ -11,6 +14,19 @@ class TargetSettings:
 
     groups: list[str]  # of two, the positive class is first; with a column, those who take part
     column: str | None = None
+
+    @property
+    def kind(self) -> str:
+        if self.column:
+            return NUMBER
+        return TWO_GROUPS if len(self.groups) == 2 else SEVERAL_GROUPS
+
+    @property
+    def labels(self) -> dict[str, Label]:
+        """What stands for each group where groups are told apart."""
+        if self.kind == TWO_GROUPS:
+            return dict(zip(self.groups, (True, False)))
+        return {group: place for place, group in enumerate(self.groups)}
 
     @property
     def title(self) -> str:

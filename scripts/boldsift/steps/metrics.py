@@ -1,7 +1,7 @@
 """A contrast's predictions, metrics and tests."""
 
 from boldsift.evaluation.folds import Folds
-from boldsift.evaluation.metrics import by_site, outcomes, summarise
+from boldsift.evaluation.metrics import by_repeat, by_site, read_outcomes, summarise
 from boldsift.evaluation.permutations import add_p_values
 from boldsift.running.job import Running
 from boldsift.settings.fitting import Metrics
@@ -10,11 +10,15 @@ from boldsift.storage import read_tsv, write_tsv
 
 def run(job: Running[Metrics]) -> None:
     folds = Folds.load(job.input("folds"))
-    rows = [row for path in job.inputs("predictions") for row in read_tsv(path, ["score"])]
-    overall, by_repeat = summarise(outcomes(rows, folds.groups[0], folds))
-    null = add_p_values(overall, job.inputs("permutations"), job.settings.permutations)
+    target, numbers = folds.target, folds.target.answer_numbers
+    rows = [row for path in job.inputs("predictions") for row in read_tsv(path, numbers)]
+    outcomes = read_outcomes(rows, folds)
+    overall = summarise(target, outcomes)
+    null = add_p_values(target, overall, job.inputs("permutations"), job.settings.permutations)
+    for row in overall:
+        row.setdefault("permutation_p", None)
     write_tsv(job.output("predictions"), rows)
     write_tsv(job.output("metrics"), overall)
-    write_tsv(job.output("by_repeat"), by_repeat)
+    write_tsv(job.output("by_repeat"), by_repeat(target, outcomes))
     write_tsv(job.output("by_site"), by_site(rows, folds, job.settings.sites))
     write_tsv(job.output("permutations"), null)

@@ -11,7 +11,7 @@ from boldsift.errors import Problems, StudyError, listing, nearest
 from boldsift.names import require_distinct
 from boldsift.settings.features import Covariate
 from boldsift.settings.fitting import Adjustment, CrossValidation, Grid
-from boldsift.settings.targets import TargetSettings
+from boldsift.settings.targets import Label, TargetSettings
 from boldsift.storage import Record
 from boldsift.study import covariates
 from boldsift.study.bands import default_bands
@@ -54,13 +54,13 @@ class Analysis:
         self.contrasts = {folder: target.groups for folder, target in self.targets.items()}
         self.unscored: dict[str, list[str]] = {}  # by target: those who lack its number
         self.bandpass, self.filter_folder = self._filter()
-        self.people: dict[str, list[tuple[Person, bool]]] = {}
+        self.people: dict[str, list[tuple[Person, Label]]] = {}
         self.covariates: list[Covariate] = []
         self.methods: list[str] = []
         problems = Problems()
         for folder, target in self.targets.items():
             with problems.about():
-                self.people[folder] = self._people(target.groups)
+                self.people[folder] = self._people(target)
         with problems.about():
             self.scores = {column: self.cohort.numbers(column) for column in config.scores}
         with problems.about():
@@ -175,7 +175,7 @@ class Analysis:
             covariates.require_complete(column, [person.id for person, _ in people])
             if column.name == batch and column.text:
                 covariates.require_sizeable(column, [person.id for person, _ in people])
-            covariates.require_blind(column, {person.id: side for person, side in people})
+            covariates.require_blind(column, {person.id: label for person, label in people})
         return removed
 
     def _audited(self) -> list[str]:
@@ -216,16 +216,14 @@ class Analysis:
             raise StudyError("outer: site needs the cohort's columns.site.")
         return CrossValidation(outer, inner, given.repeats)
 
-    def _people(self, pair: list[str]) -> list[tuple[Person, bool]]:
-        """A contrast's people, and whether each is in the positive class."""
-        positive, negative = map(self.cohort.group_named, pair)
-        if positive == negative:
-            raise StudyError(f"'{pair[0]}' and '{pair[1]}' are the same group.")
-        return [
-            (person, person.group == positive)
-            for person in self.cohort.members
-            if person.group in (positive, negative)
-        ]
+    def _people(self, target: TargetSettings) -> list[tuple[Person, Label]]:
+        """Those who have the target, with their labels."""
+        names: dict[str, str] = {}  # as the config spells them, by the cohort's spelling
+        for name in target.groups:
+            if (other := names.setdefault(self.cohort.group_named(name), name)) != name:
+                raise StudyError(f"'{other}' and '{name}' are the same group.")
+        members = [person for person in self.cohort.members if person.group in names]
+        return [(person, target.labels[names[person.group]]) for person in members]
 
     def labels(self) -> dict[str, str]:
         """The papers' own labels; two methods that share one also show their features."""

@@ -8,6 +8,7 @@ from contextlib import suppress
 from boldsift.errors import StudyError, listing
 from boldsift.formats.text import canonical
 from boldsift.settings.features import Covariate
+from boldsift.settings.targets import Label
 from boldsift.study.cohort import Cohort
 
 ROLES = ("age", "sex", "motion", "site")
@@ -79,12 +80,12 @@ def require_sizeable(column: Covariate, ids: list[str]) -> None:
         )
 
 
-def require_blind(column: Covariate, positive: dict[str, bool]) -> None:
+def require_blind(column: Covariate, labels: dict[str, Label]) -> None:
     """Adjusting for the diagnosis under another name would write it into held-out features."""
     if column.name == "site" or not column.values:
         return
-    pairs = {(column.values[id_], side) for id_, side in positive.items()}
-    if len(pairs) == len(dict(pairs)) <= min(MOST_CODES, len(positive) // 2):
+    pairs = {(column.values[id_], label) for id_, label in labels.items()}
+    if len(pairs) == len(dict(pairs)) <= min(MOST_CODES, len(labels) // 2):
         raise StudyError(
             f"{column.name} tells each person's group, so adjusting for it would give held-out "
             "people's labels to the model. Remove it from 'adjust'."

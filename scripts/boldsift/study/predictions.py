@@ -67,10 +67,12 @@ def extraction(cohort: Cohort, kind: str, atlas_name: str | None = None) -> Reco
 def describe_model(analysis: Analysis, contrast: str, method: str) -> Record:
     """The part of model.json that is known before anything is fitted."""
     adjust, entry = analysis.adjust(method), analysis.entries[method]
+    target = analysis.targets[contrast]
     first, *others = (extraction(analysis.cohort, kind.reads, kind.atlas) for kind in entry.kinds)
     return {
         "method": method,
-        "groups": analysis.contrasts[contrast],
+        "groups": target.groups,
+        **({"column": target.column} if target.column else {}),
         "simulated": analysis.cohort.simulated,
         "extraction": first,
         "further_kinds": [{"extraction": each} for each in others],
@@ -108,7 +110,9 @@ class Prediction:
         self.same_atlas = list(map(self._require_kind, self.entry.kinds, described))
         self.covariates = list(map(self._covariate, model["covariates"]))
         self.notes: list[str] = []
-        self._require_its_groups()
+        self.known: dict[str, str | float] = {}  # each person's group or number
+        self.tested: list[str] = []  # those on whom the model can be measured
+        self._read_groups()
 
     def _require_kind(self, kind: Kind, model: Record) -> bool:
         cohort, name, method = self.cohort, self.cohort_name, model["method"]
@@ -131,10 +135,10 @@ class Prediction:
             raise StudyError("\n".join(differences))
         return "atlas" in ours.keys() & theirs.keys() or provides == "tables"
 
-    def _require_its_groups(self) -> None:
+    def _read_groups(self) -> None:
         """A group under another code would be dropped from the metrics without a word."""
         groups = sorted({person.group for person in self.cohort.members} - {""})
-        theirs = set(map(canonical, self.model["groups"]))
+        theirs = {canonical(group): group for group in self.model["groups"]}
         others = [group for group in groups if canonical(group) not in theirs]
         if others and len(groups) - len(others) < len(theirs):
             raise StudyError(
@@ -144,6 +148,9 @@ class Prediction:
             )
         if others:
             self.notes.append(f"The model knows no {listing(others)}, who count in no metric.")
+        grouped = {person.id: person.group for person in self.cohort.members if person.group}
+        self.known = {id_: theirs.get(canonical(group), group) for id_, group in grouped.items()}
+        self.tested = [id_ for id_, group in grouped.items() if group not in others]
 
     def _covariate(self, needed: Record) -> Covariate:
         own = covariates.covariate(self.cohort, needed["name"], needed["text"])

@@ -64,7 +64,7 @@ class Study:
     def _prediction(self, name: str, wanted: PredictionConfig, cohort: Cohort) -> Prediction:
         named = Path(wanted.model).resolve()
         for title, analysis in self.analyses.items():
-            for contrast, method in itertools.product(analysis.contrasts, analysis.methods):
+            for contrast, method in itertools.product(analysis.targets, analysis.methods):
                 path = self.layout.analysis(title).contrast(contrast).method(method).model
                 if path.resolve() == named:
                     if not analysis.entries[method].is_saved:

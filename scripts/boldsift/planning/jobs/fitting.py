@@ -72,11 +72,11 @@ FEWEST_SETS = 50  # that a job's time is reckoned for
 def design_of(study: Study, name: str, contrast: str) -> Design:
     analysis = study.analyses[name]
     people = {
-        person.id: Member(positive, person.site, person.family, person.person)
-        for person, positive in analysis.people[contrast]
+        person.id: Member(label, person.site, person.family, person.person)
+        for person, label in analysis.people[contrast]
     }
-    groups = analysis.contrasts[contrast]
-    return Design(Contrast(name, groups, people, study.config.seed), analysis.cv)
+    target = analysis.targets[contrast]
+    return Design(Contrast(name, target, people, study.config.seed), analysis.cv)
 
 
 class ContrastJobs:

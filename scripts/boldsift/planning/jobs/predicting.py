@@ -27,6 +27,8 @@ def predict_settings(name: str, prediction: Prediction, cohort: CohortJobs) -> P
         # A score depends on the person alone, and not on who else is scored.
         screening=replace(cohort.screening, equal_lengths=False),
         people=cohort.listed,
+        known=prediction.known,
+        tested=prediction.tested,
         persons={row.id: row.person for row in cohort.cohort.members if row.person},
         trained_persons=None,
         model_file=prediction.path,
