@@ -55,6 +55,7 @@ def test_a_reloaded_model_scores_as_the_one_in_memory(method, adjust, tmp_path):
     selections = loop.select([loop.tune()])
     model, setting = loop.train(selections)["2"], loop.settings[selections["2"]["candidate"]]
     described = {"method": method, "setting": setting, "adjust": asdict(adjust) if adjust else {}}
+    described["groups"] = ["a", "b"]
     write_model(path := tmp_path / "model.zip", described, prefixed("model/", model), {})
     described = json.loads(zipfile.ZipFile(path).read("model.json"))
     new = {name: own[16:] if own.shape[:1] == (24,) else own for name, own in features.items()}

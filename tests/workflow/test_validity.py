@@ -6,7 +6,7 @@ import yaml
 from scipy import stats
 from sklearn.metrics import roc_auc_score
 
-from boldsift.evaluation.statistics import wilson
+from boldsift.evaluation.statistics import DESIGN_EFFECT, wilson
 from boldsift.study.methods import METHODS
 from builders import DATA, ROOT, jobs, needs_data, run_here, series_study, snakemake
 
@@ -108,7 +108,9 @@ def test_a_person_with_two_rows_counts_once(here):
     run_here(config, "evaluate")
     for row in table(here, "metrics").itertuples():
         assert row.n == 12
-        assert (row.accuracy_low, row.accuracy_high) == pytest.approx(wilson(row.accuracy, 12))
+        assert (row.accuracy_low, row.accuracy_high) == pytest.approx(
+            wilson(row.accuracy, 12 / DESIGN_EFFECT)
+        )
 
 
 @needs_data
