@@ -40,14 +40,30 @@ def cells(items):
     return array
 
 
-def conn(path, values):
-    """With its tissues, a second set of regions, and a session that is not of this condition."""
-    both = np.vstack([values[::-1], values])
-    names = ["Grey Matter", "CSF", *(f"aal.{name}" for name in AAL.names), "networks.DMN"]
-    data = [both[:, :1], both[:, :5], *both.T[:, :, None], both[:, :1]]
-    sessions = np.repeat([[1.0], [2.0]], len(values), axis=0)
-    saved = {"data_sessions": sessions, "conditionweights": cells([sessions - 1] * 2)}
-    savemat(path, saved | {"data": cells(data), "names": cells(names)})
+def conn(path, values, numbers=None):
+    """With its tissues, a second set of regions, and its covariates.
+
+    `numbers` count each row within its session; 0 is not of this condition, as the first session
+    is by default.
+    """
+    if numbers is None:
+        numbers = np.r_[np.zeros(len(values)), 1 + np.arange(len(values))]
+        values = np.vstack([values[::-1], values])
+    regions = ["Grey Matter", "CSF", *(f"aal.{name}" for name in AAL.names), "networks.DMN"]
+    data = [values[:, :1], values[:, :5], *values.T[:, :, None], values[:, :1]]
+    inside = 1.0 * (numbers[:, None] > 0)
+    covariates = {
+        "realignment": values[:, :6],
+        "scrubbing": inside[:, :0],
+        "Effect of rest": inside,
+    }
+    saved = {
+        "names": cells([*regions, *covariates]),
+        "data": cells([*data, *covariates.values()]),
+        "xyz": cells([np.ones(3)] * len(regions) + [np.full(3, np.nan)] * len(covariates)),
+        "conditionweights": cells([inside, inside, inside, numbers[:, None], numbers[:, None]]),
+    }
+    savemat(path, saved)
 
 
 def matlab_73(path, values):

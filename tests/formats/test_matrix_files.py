@@ -22,8 +22,8 @@ def netcc(path):
     path.write_text(f"{top}{' '.join(NAMES)}\n{labels}\n# CC\n{r}# FZ\n{z}")
 
 
-def conn(path):
-    z = np.arctanh(np.where(EDGES, R, np.nan))
+def conn(path, r=R):
+    z = np.arctanh(np.where(EDGES, r, np.nan))
     targets = cells([*NAMES, "Grey Matter"])
     savemat(path, {"Z": np.c_[z, np.ones(12)], "names": cells(NAMES), "names2": targets})
 
@@ -61,6 +61,11 @@ def test_every_layout_gives_back_the_correlations(tmp_path, name):
     assert scale == expected
     values = np.tanh(found.values) if scale == "z" else found.values
     np.testing.assert_allclose(values[EDGES], R[EDGES])
+
+
+def test_conns_matrix_is_z_however_weak_its_edges(tmp_path):
+    conn(tmp_path / "a.mat", R / 2)
+    assert read_matrix_file(str(tmp_path / "a.mat"))[1] == "z"
 
 
 @pytest.mark.parametrize(

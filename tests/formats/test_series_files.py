@@ -8,7 +8,7 @@ from boldsift.formats.cifti import cifti_tr
 from boldsift.formats.series import read_series_file
 from boldsift.signals.columns import arrange
 from builders import region_series
-from formats.layouts import AAL, SERIES, named
+from formats.layouts import AAL, SERIES, conn, named
 
 VALUES = region_series(0, length=130, regions=116).round(5)
 
@@ -38,6 +38,18 @@ def test_a_tool_that_fixes_the_orientation_is_not_asked_about(tmp_path, name):
     square = region_series(1, length=116, regions=116).round(5)
     SERIES[name](tmp_path / name, square)
     np.testing.assert_allclose(np.sort(read(tmp_path / name)[0]), np.sort(square))
+
+
+@pytest.mark.parametrize("cropped", [False, True])
+def test_conns_sessions_stay_apart_and_their_volumes_in_place(tmp_path, cropped):
+    """Older versions leave out the volumes of other conditions."""
+    numbers = np.r_[1:51, np.zeros(20), 1:21, np.zeros(10), 31:61]
+    saved = numbers > 0 if cropped else slice(None)
+    conn(tmp_path / "a.mat", VALUES[saved], numbers[saved])
+    sessions = read_series_file(str(tmp_path / "a.mat")).sessions
+    assert sessions.tolist() == [1] * 50 + [2] * 60
+    expected = np.where(numbers[:, None] > 0, VALUES, np.nan)[np.r_[:50, 70:130]]
+    np.testing.assert_array_equal(read(tmp_path / "a.mat", AAL)[0], expected)
 
 
 def test_an_ambiguous_orientation_is_asked_for(tmp_path):

@@ -29,7 +29,7 @@ KINDS = {"timeseries": "region series", "bold": "scans", "matrices": "matrices",
 NOT_DATA = re.compile(
     r"^rp_|confound|partic|pheno|motion|movement|regressor|events|outliers|design|coverage"
     r"|mask|dseg|probseg|boldref|T[12]w|xfm|^FD_"
-    r"|_Subject\d+_Session",  # CONN's signals before denoising
+    r"|_Subject\d+_(Session|Condition000)",  # CONN's signals before denoising, or of any condition
     re.IGNORECASE,
 )
 MOST_FAMILIES, MOST_TRIES = 200, 3
