@@ -11,6 +11,7 @@ from builders import DATA, needs_data
 
 NAMES = {1: "Left Gyrus, front part", 2: "Heschl's Gyrus (H1)", 7: "Area 4", 9: "Pole"}
 PLAIN = {1: "7Networks_LH_Vis_1", 2: "Left-Putamen", 7: "ctx-lh-insula", 9: "V1"}
+NUMBERED = {1: "V1", 2: "44", 7: "3b", 9: "4 anterior"}
 
 
 def lines(form, names, top="", end=""):
@@ -51,16 +52,22 @@ TABLES = {
 }
 
 
-@pytest.mark.parametrize("names", [NAMES, PLAIN])
+@pytest.mark.parametrize("names", [NAMES, PLAIN, NUMBERED])
 @pytest.mark.parametrize("form", TABLES)
 def test_every_label_table_gives_back_the_names(tmp_path, form, names):
     (tmp_path / "labels").write_text(TABLES[form](names))
     assert {label: x.name for label, x in read_labels(tmp_path / "labels").items()} == names
 
 
-def test_a_line_that_starts_with_two_numbers_names_nothing_where_names_come_first(tmp_path):
-    (tmp_path / "labels").write_text("Pole,1\nInsula,2\nCuneus,3\n0.5,4,x\n")
-    assert list(read_labels(tmp_path / "labels")) == [1, 2, 3]
+def test_a_name_that_comes_first_may_be_a_number(tmp_path):
+    (tmp_path / "labels").write_text("Pole,1\nInsula,2\nCuneus,3\n44,4,x\n")
+    assert read_labels(tmp_path / "labels")[4].name == "44"
+
+
+def test_a_table_of_colours_alone_is_not_taken_for_workbenchs(tmp_path):
+    (tmp_path / "labels").write_text(lines("{n} 0.5 0.25 0.1 {n}", PLAIN))
+    with pytest.raises(StudyError, match="names no region"):
+        read_labels(tmp_path / "labels")
 
 
 def slabs(path, labels=(1, 2, 7, 9), shift=(0, 0, 0), scale=1.0):

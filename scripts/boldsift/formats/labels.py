@@ -58,10 +58,11 @@ def _from_xml(path: str | Path, text: str) -> list[tuple[int, Region]]:
 
 def _from_workbench(lines: list[str]) -> list[tuple[int, Region]]:
     """A line with the name, then a line with the label and four colours."""
-    colours = [line.split() for line in lines[1::2]]
-    if len(lines) % 2 or not all(len(row) == 5 and all(map(_is_number, row)) for row in colours):
+    rows = [line.split() for line in lines]
+    numeric = [len(row) == 5 and all(map(_is_number, row)) for row in rows]
+    if numeric != [False, True] * (len(rows) // 2):
         return []
-    labels = [_as_label(row[0]) for row in colours]
+    labels = [_as_label(row[0]) for row in rows[1::2]]
     pairs = zip(labels, lines[::2])
     return [(label, Region(name.strip())) for label, name in pairs if label is not None]
 
@@ -114,33 +115,41 @@ def _by_header(rows: list[list[str]], separator: str) -> list[tuple[int, Region]
     return []
 
 
-def _spaced_name(words: list[str], numbers_after: int) -> str:
-    """The words after any colours and before the numbers that end every line."""
-    start = next(at for at, word in enumerate(words) if not _is_number(word))
-    return " ".join(words[start : max(start + 1, len(words) - numbers_after)])
+def _numbers_at_start(cells: list[str]) -> int:
+    return next((at for at, cell in enumerate(cells) if not _is_number(cell)), len(cells))
 
 
-def _numbers_at_end(words: list[str]) -> int:
-    return next(at for at, word in enumerate(reversed(words)) if not _is_number(word))
+def _spaced_names(rows: list[list[str]]) -> list[str]:
+    """Each row's words, less the numbers that end every row."""
+
+    def without_last(count: int) -> list[str]:
+        return [" ".join(words[: max(1, len(words) - count)]) for words in rows]
+
+    after = min(_numbers_at_start(words[::-1]) for words in rows)
+    # In 'Network 1' the number is part of the name, since nothing else tells regions apart.
+    if after == 1 and 2 * len(set(without_last(1))) <= len(rows):
+        after = 0
+    return without_last(after)
 
 
 def _by_content(rows: list[list[str]], separator: str) -> list[tuple[int, Region]]:
     """Each row's label and its name, either of which may come first."""
-    rows = [list(filter(None, row)) for row in rows]
-    rows = [row for row in rows if len(row) > 1 and not all(map(_is_number, row))]
-    label_first = 2 * sum(_as_label(row[0]) is not None for row in rows) >= len(rows)
-    if not label_first:
+    rows = [cells for row in rows if len(cells := list(filter(None, row))) > 1]
+    worded = [row for row in rows if not all(map(_is_number, row))]
+    if 2 * sum(_as_label(row[0]) is not None for row in worded) < len(worded):
         rows = [[row[-1], *row[:-1]] if separator == " " else [row[1], row[0]] for row in rows]
     labelled = [(label, row[1:]) for row in rows if (label := _as_label(row[0])) is not None]
-    labelled = [(label, rest) for label, rest in labelled if not all(map(_is_number, rest))]
-    if separator != " ":
-        names = [next(cell for cell in rest if not _is_number(cell)) for _, rest in labelled]
+    # Colours stand before every name or none. A name may itself be a number, as Brodmann's are.
+    starts = [_numbers_at_start(rest) for _, rest in labelled if not all(map(_is_number, rest))]
+    if not starts:
+        return []
+    colours = min(starts)
+    labelled = [(label, rest[colours:]) for label, rest in labelled if len(rest) > colours]
+    cells = [rest for _, rest in labelled]
+    if separator == " ":
+        names = _spaced_names(cells)
     else:
-        after = min((_numbers_at_end(rest) for _, rest in labelled), default=0)
-        # In 'Network 1' the number is part of the name, since nothing else tells regions apart.
-        if after == 1 and 2 * len({_spaced_name(x, 1) for _, x in labelled}) <= len(labelled):
-            after = 0
-        names = [_spaced_name(rest, after) for _, rest in labelled]
+        names = [next((x for x in rest if not _is_number(x)), rest[0]) for rest in cells]
     return [(label, Region(name)) for (label, _), name in zip(labelled, names)]
 
 
