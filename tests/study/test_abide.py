@@ -9,7 +9,6 @@ import pytest
 import requests
 
 from boldsift.commands.check import check
-from boldsift.config.resolve import resolve
 from boldsift.errors import StudyError
 from boldsift.signals.atlas import AAL_CODES
 from boldsift.sources import abide
@@ -20,9 +19,10 @@ CONFIG = {"cohorts": {"c": {"abide": {"sites": ["nyu", "KKI"], "folder": "cache"
 
 @pytest.fixture
 def asked(here, monkeypatch):
-    numbers, sites = np.arange(50001, 50013), np.repeat(["NYU", "KKI", "USM"], 4)
+    numbers, sites = np.arange(50001, 50013), np.repeat(["NYU", "KKI", "CMU"], 4)
     table = pd.DataFrame({"SUB_ID": numbers, "SITE_ID": sites, "DX_GROUP": 1 + numbers % 2})
-    table = table.assign(FILE_ID=[f"{s}_00{n}" for s, n in zip(sites, numbers)], SEX=1)
+    prefixes = [*sites[:8], "CMU_a", "CMU_b", "CMU_a", "CMU_b"]
+    table = table.assign(FILE_ID=[f"{s}_00{n}" for s, n in zip(prefixes, numbers)], SEX=1)
     table = table.assign(AGE_AT_SCAN=20, func_mean_fd=0.1, **dict.fromkeys(abide.RATINGS, "OK"))
     table.loc[0, ["qc_anat_rater_2", "qc_func_rater_2"]] = "maybe"
     table.loc[1, "qc_rater_1"], table.loc[2, "FILE_ID"] = "fail", "no_filename"
@@ -78,18 +78,17 @@ def test_no_network_and_a_mistyped_site_get_a_message(asked, monkeypatch):
         study_for({"cohorts": {"c": {"abide": {"sites": ["UM1"]}}}})
 
 
-def test_one_tr_is_for_the_site_that_has_none_and_replaces_no_others():
-    def by_site(sites, tr):
-        return resolve({"cohorts": {"c": {"abide": {"sites": sites}, "tr": tr}}})[1].cohorts["c"].tr
+def test_each_half_of_cmu_gets_its_own_tr_and_no_other_site_changes(asked):
+    def times(sites, **keys):
+        cohort = {"abide": {"sites": sites, "folder": "cache"}} | keys
+        return [x.runs[0].tr for x in study_for({"cohorts": {"c": cohort}}).cohorts["c"].members]
 
-    assert by_site(["CMU", "KKI"], 2) == {"CMU": 2, "KKI": 2.5}
-    assert by_site(["CMU", "KKI"], {"CMU_a": 2, "CMU_b": 1.5}) == {
-        "CMU_A": 2,
-        "CMU_B": 1.5,
-        "KKI": 2.5,
-    }
+    assert times(["CMU", "KKI"], tr={"CMU_a": 2, "CMU_b": 1.5}) == [2.5] * 4 + [2, 1.5, 2, 1.5]
+    for keys in ({}, {"tr": 2}):
+        with pytest.raises(StudyError, match="CMU scanned at two"):
+            times(["CMU", "KKI"], **keys)
     with pytest.raises(StudyError, match="KKI did not scan at"):
-        by_site(["NYU", "KKI"], 2)
+        times(["NYU", "KKI"], tr=2)
 
 
 def test_niaks_series_have_no_spectrum(asked):

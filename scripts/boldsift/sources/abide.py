@@ -100,13 +100,18 @@ class Download:
 
 
 def _tr_by_site(sites: list[str], given: float | dict[str, float]) -> dict[str, float]:
-    """One number is for the sites that have no default. It never replaces another site's."""
+    """One number never replaces a site's own, and cannot be right for all of CMU."""
     known = {site: SITES[site] for site in sites if SITES[site]}
+    if "CMU" in sites and not (given and isinstance(given, dict)):
+        raise StudyError(
+            "CMU scanned at two repetition times. Set 'tr' to {CMU_a: seconds, CMU_b: seconds}, "
+            "from ABIDE's scan parameters."
+        )
     if isinstance(given, dict):
         return known | {site.upper(): seconds for site, seconds in given.items()}
-    if len(known) == len(sites) and (others := [s for s in sites if abs(known[s] - given) > 0.01]):
+    if others := [site for site in sites if abs(known[site] - given) > 0.01]:
         raise StudyError(f"'tr' is {given:g}, which {listing(others)} did not scan at. Remove it.")
-    return dict.fromkeys(sites, given) | known
+    return known
 
 
 @dataclass(frozen=True, kw_only=True)
