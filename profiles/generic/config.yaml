@@ -7,7 +7,7 @@ cluster-generic-submit-cmd: "qsub -V -j oe -o .snakemake/log -l select=1:ncpus={
 cluster-generic-status-cmd: status-pbs.sh
 cluster-generic-cancel-cmd: qdel
 # SGE. Its h_vmem limits address space, of which a job reserves far more than it uses.
-# cluster-generic-submit-cmd: "qsub -terse -V -cwd -j y -o .snakemake/log -pe smp {threads} -l mem_free=$(({resources.mem_mb} / {threads}))M -l h_rt=$(({resources.runtime} * 60))"
+# cluster-generic-submit-cmd: "qsub -terse -V -S /bin/sh -cwd -j y -o .snakemake/log -pe smp {threads} -l mem_free=$(({resources.mem_mb} / {threads}))M -l h_rt=$(({resources.runtime} * 60))"
 # cluster-generic-status-cmd: status-sge.sh
 # cluster-generic-cancel-cmd: qdel
 # LSF
