@@ -28,6 +28,7 @@ IDS = [f"sub-{number:02d}" for number in range(PEOPLE)]
 ABSENT = object()
 TABLE = {"participants": "people.tsv"}
 QUICK = {"contrasts": [["patient", "control"]], "cv": {"outer": 2, "inner": 2}, "audit": False}
+OF_NUMBER = {"targets": ["age"], "cv": QUICK["cv"], "audit": False}
 FIGURES = {"formats": ["png"], "dpi": 50}
 STILL = {"exclude": {"max_translation": None}}
 FEW = {"few": ["yes"]}
@@ -39,6 +40,10 @@ STUDIES = {
     "series": {
         "cohorts": {"c": SERIES, "d": SERIES | {"timeseries": "other/sub-{id}.txt"}},
         "analyses": {"a": QUICK | {"cohort": "c", "methods": ["edges-svm"]}},
+    },
+    "number": {
+        "cohorts": {"c": SERIES},
+        "analyses": {"a": OF_NUMBER | {"cohort": "c", "methods": ["auto"]}},
     },
     "tables": {
         "cohorts": {"c": TABLE | {"tables": {"thickness": {"file": "thickness.tsv"}}}},
@@ -117,6 +122,8 @@ KEY_EDITS = [
     KeyEdit("series", "analyses.a.audit", True, f"audit/.*|build_features/.*|{DRAWING}"),
     KeyEdit("series", "analyses.a.scores", ["age"], DRAWING),
     KeyEdit("series", "analyses.a.methods", ["edges-svm", "falff-ttest", "pc-pca"], WITH_FEATURES),
+    KeyEdit("number", "analyses.a.targets", ["age", "motion"], OF_ANALYSIS),
+    KeyEdit("number", "analyses.a.among", ["patient"], f"(subjects|quality)/c|{OF_ANALYSIS}"),
     *_edits("series", "analyses.a.cv.", OF_ANALYSIS, {"outer": 3, "inner": 3, "repeats": 2}),
     *_edits(
         "series",

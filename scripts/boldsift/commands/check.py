@@ -72,6 +72,10 @@ def _cohort(study: Study, name: str) -> Screened | None:
     return screen(sound, jobs.screening)
 
 
+def _counted(count: int, one: str, many: str) -> str:
+    return f"{count} {one if count == 1 else many}"
+
+
 def _span(values: list[float]) -> str:
     least, most = min(values), max(values)
     return f"{least:g}" if least == most else f"{least:g} to {most:g}"
@@ -81,11 +85,11 @@ def _understood(runs: list[Run]) -> str:
     """What one part of the data was read as."""
     first, facts = runs[0], []
     if first.kind == "maps":
-        return f"{len(runs) * len(first.maps)} maps"
+        return _counted(len(runs) * len(first.maps), "map", "maps")
     if first.tr or "volumes" in first.quality:
-        facts.append(f"{len(runs)} runs")
+        facts.append(_counted(len(runs), "run", "runs"))
     elif first.kind == "matrix":
-        facts.append(f"{len(runs)} matrices")
+        facts.append(_counted(len(runs), "matrix", "matrices"))
     if "volumes" in first.quality:
         facts.append(f"{_span([run.quality['volumes'] for run in runs])} volumes")
     if censored := sum(bool(run.quality.get("censored")) for run in runs):
@@ -112,7 +116,8 @@ def _describe(study: Study, name: str, kept: Screened) -> list[str]:
     people = study.cohorts[name].people
     used = [person for person in people if kept.people.get(person.id, {}).get("included")]
     groups = sorted(Counter(person.group or "without a group" for person in used).items())
-    lines = [f"Cohort {name}: {len(used)} people ({', '.join(f'{g}: {n}' for g, n in groups)})."]
+    sizes = ", ".join(f"{group}: {size}" for group, size in groups)
+    lines = [f"Cohort {name}: {_counted(len(used), 'person', 'people')} ({sizes})."]
     parts: dict[str, list[Run]] = {}
     for run in kept.runs + kept.other_runs:
         parts.setdefault(run.part or study.cohorts[name].source.key, []).append(run)

@@ -53,7 +53,13 @@ def _table(files: list[tuple[dict[str, str], Path]]) -> pd.DataFrame:
     rows = [origin | row for origin, path in files for row in read_tsv(path)]
     origins = files[0][0] if files else {}
     table = pd.DataFrame(rows)
-    return table.assign(**{name: _typed(table[name]) for name in table if name not in origins})
+    table = table.assign(**{name: _typed(table[name]) for name in table if name not in origins})
+    if "training_mean" in table:  # there `predicted` is a number, and elsewhere a group's name
+        of_number = table["training_mean"].notna()
+        numbers = pd.to_numeric(table["predicted"].where(of_number))
+        mixed = table["predicted"].astype(object).mask(of_number, numbers)
+        table["predicted"] = mixed.infer_objects()
+    return table
 
 
 def _read_results(study: Study) -> StudyResults:

@@ -142,7 +142,7 @@ properties:
     additionalProperties:
       type: object
       additionalProperties: false
-      required: [cohort, contrasts]
+      required: [cohort]
       properties:
         cohort: {type: string}
         contrasts:
@@ -153,9 +153,11 @@ properties:
             type: array
             items: {type: string}
             minItems: 2
-            maxItems: 2
+            maxItems: 12
             uniqueItems: true
-            description: "a pair of different groups, as in contrasts: [[patient, control]]"
+            description: "2 to 12 different groups, as in contrasts: [[patient, control]]"
+        targets: {type: array, items: {type: string, minLength: 1}, minItems: 1, uniqueItems: true}
+        among: {type: array, items: {type: string}, minItems: 1, uniqueItems: true}
         bandpass:
           type: [array, string, "null"]
           items: {type: number, minimum: 0}

@@ -69,7 +69,6 @@ COHORTS_BAND = "the cohort's"
 @dataclass(frozen=True)
 class AnalysisConfig:
     cohort: str
-    contrasts: list[list[str]]
     scores: list[str]
     cv: FoldsConfig
     settings: dict[str, dict[str, Any]]  # each method checks its own
@@ -77,6 +76,9 @@ class AnalysisConfig:
     covariates: bool
     permutations: int
     audit: bool | list[str]
+    contrasts: list[list[str]] = field(default_factory=list)
+    targets: list[str] = field(default_factory=list)  # columns of numbers
+    among: list[str] = field(default_factory=list)
     bandpass: list[float] | str | None = COHORTS_BAND
     paper: str | None = None
     methods: list[str] | None = None

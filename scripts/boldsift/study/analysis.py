@@ -1,4 +1,4 @@
-"""An analysis as planned: its contrasts, folds, adjustment, and each method's grid."""
+"""An analysis as planned: its targets, folds, adjustment, and each method's grid."""
 
 import itertools
 import math
@@ -8,19 +8,19 @@ from boldsift.config.checking import checked
 from boldsift.config.schema import analysis_schema
 from boldsift.config.types import COHORTS_BAND, AnalysisConfig
 from boldsift.errors import Problems, StudyError, listing, nearest
-from boldsift.names import require_distinct
 from boldsift.settings.features import Covariate
 from boldsift.settings.fitting import Adjustment, CrossValidation, Grid
-from boldsift.settings.targets import Label, TargetSettings
+from boldsift.settings.recipes import TWO_GROUPS
+from boldsift.settings.targets import Label
 from boldsift.storage import Record
 from boldsift.study import covariates
 from boldsift.study.bands import default_bands
 from boldsift.study.cohort import Cohort
 from boldsift.study.entries import NOT_SAVED, Entry, settings_rules
 from boldsift.study.features import provider
-from boldsift.study.methods import COVARIATES, METHODS
+from boldsift.study.methods import METHODS, baseline, for_target
 from boldsift.study.papers import PAPERS
-from boldsift.study.participants import Person
+from boldsift.study.targets import Labelled, people_of, targets_of
 
 MAX_CANDIDATES = 10_000
 
@@ -45,32 +45,42 @@ class Analysis:
         self, config: AnalysisConfig, cohort: Cohort, entries: Mapping[str, Entry]
     ) -> None:
         self.config, self.cohort = config, cohort
-        self.entries = entries  # the methods, and the config's pipelines
+        self.entries = dict(entries)  # the methods, and the config's pipelines
         self.paper = PAPERS.get(config.paper or "")
         self.notes: list[str] = []
-        targets = [TargetSettings(groups) for groups in config.contrasts]
-        require_distinct((" against ".join(each.groups), each.folder) for each in targets)
-        self.targets = {target.folder: target for target in targets}
+        self.targets = targets_of(config)
         self.contrasts = {folder: target.groups for folder, target in self.targets.items()}
+        self.target_kinds = list(dict.fromkeys(target.kind for target in self.targets.values()))
+        if self.paper and self.target_kinds != [TWO_GROUPS]:
+            raise StudyError(
+                "the papers' figures and tables are for pairs of groups. Remove 'paper', and name "
+                "the paper's methods in 'methods'."
+            )
         self.unscored: dict[str, list[str]] = {}  # by target: those who lack its number
         self.bandpass, self.filter_folder = self._filter()
-        self.people: dict[str, list[tuple[Person, Label]]] = {}
+        self.people: dict[str, Labelled] = {}
         self.covariates: list[Covariate] = []
         self.methods: list[str] = []
         problems = Problems()
-        for folder, target in self.targets.items():
+        for folder in self.targets:
             with problems.about():
-                self.people[folder] = self._people(target)
+                self._find_people(folder)
         with problems.about():
             self.scores = {column: self.cohort.numbers(column) for column in config.scores}
         with problems.about():
-            self.covariates = covariates.known_roles(self.cohort)
+            self.covariates = self._covariates()
         with problems.about():
             self.methods = self._methods()
         self.grids = {}
+        self._by_kind: dict[tuple[str, str], Entry] = {}
         for method in self.methods:
             with problems.about():
-                self.grids[method] = method_grid(method, config.settings.get(method, {}), entries)
+                for kind in self.target_kinds:
+                    self._by_kind[kind, method] = for_target(method, entries[method], kind)
+                # Only a recipe differs between two groups and several, and a number stands alone.
+                self.entries[method] = self._by_kind[self.target_kinds[0], method]
+                chosen = config.settings.get(method, {})
+                self.grids[method] = method_grid(method, chosen, self.entries)
         problems.raise_any()
         self.cv = self._cv()
         batch = config.adjust.harmonize
@@ -87,6 +97,32 @@ class Analysis:
             for method, grid in self.grids.items()
             if (model := method.partition("-")[2]) in swept and method in papers
         }
+
+    def _find_people(self, folder: str) -> None:
+        target = self.targets[folder]
+        self.people[folder], self.unscored[folder] = people_of(self.cohort, target)
+        if lacking := self.unscored[folder]:
+            self.notes.append(
+                f"Left out for having no {target.column}, {len(lacking)}: {listing(lacking)}."
+            )
+
+    def _labels_by_id(self, folder: str) -> dict[str, Label]:
+        return {person.id: label for person, label in self.people[folder]}
+
+    def _covariates(self) -> list[Covariate]:
+        """Those that the cohort has, but for any that is itself predicted."""
+        numbers = [self._labels_by_id(x) for x in self.people if self.targets[x].column]
+        kept = []
+        for column in covariates.known_roles(self.cohort):
+            if any(covariates.is_the_number(column, labels) for labels in numbers):
+                self.notes.append(f"Since it is predicted, {column.name} is no covariate here.")
+            else:
+                kept.append(column)
+        return kept
+
+    def entry(self, folder: str, method: str) -> Entry:
+        """A method as it learns one of the targets."""
+        return self._by_kind[self.targets[folder].kind, method]
 
     def _filter(self) -> tuple[list[float] | None, str]:
         """The band-pass, and the subfolder of its features if it is not the cohort's own."""
@@ -135,9 +171,10 @@ class Analysis:
         clinical = [method for method in methods if "covariates" in self.entries[method].reads]
         if clinical and not self.covariates:
             raise StudyError(f"{clinical[0]} needs columns.age, sex, motion or site.")
-        joins = self.config.covariates and covariates.named_roles(self.cohort)
+        named = any(column.name in self.cohort.config.columns for column in self.covariates)
+        joins = self.config.covariates and named
         if joins or any(self.entries[method].joins_covariates for method in methods):
-            return list(dict.fromkeys([*methods, COVARIATES]))
+            return list(dict.fromkeys([*methods, baseline(self.target_kinds[0])]))
         return methods
 
     def _require_its_features(self, pipeline: str) -> None:
@@ -171,11 +208,12 @@ class Analysis:
                 "with outer: site, 'adjust' would have to remove a site that training never saw. "
                 "Use k folds, or regress other covariates alone."
             )
-        for column, people in itertools.product(removed, self.people.values()):
-            covariates.require_complete(column, [person.id for person, _ in people])
+        for column, folder in itertools.product(removed, self.targets):
+            labels = self._labels_by_id(folder)
+            covariates.require_complete(column, list(labels))
             if column.name == batch and column.text:
-                covariates.require_sizeable(column, [person.id for person, _ in people])
-            covariates.require_blind(column, {person.id: label for person, label in people})
+                covariates.require_sizeable(column, list(labels))
+            covariates.require_blind(column, labels, self.targets[folder])
         return removed
 
     def _audited(self) -> list[str]:
@@ -215,15 +253,6 @@ class Analysis:
         if outer == "site" and "site" not in self.cohort.config.columns:
             raise StudyError("outer: site needs the cohort's columns.site.")
         return CrossValidation(outer, inner, given.repeats)
-
-    def _people(self, target: TargetSettings) -> list[tuple[Person, Label]]:
-        """Those who have the target, with their labels."""
-        names: dict[str, str] = {}  # as the config spells them, by the cohort's spelling
-        for name in target.groups:
-            if (other := names.setdefault(self.cohort.group_named(name), name)) != name:
-                raise StudyError(f"'{other}' and '{name}' are the same group.")
-        members = [person for person in self.cohort.members if person.group in names]
-        return [(person, target.labels[names[person.group]]) for person in members]
 
     def labels(self) -> dict[str, str]:
         """The papers' own labels; two methods that share one also show their features."""

@@ -1,6 +1,7 @@
 """A cohort as far as it can be known without reading a scan."""
 
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
 from boldsift.config.types import CohortConfig
@@ -21,8 +22,13 @@ TIMED = ("voxels", "series")
 
 class Cohort:
     def __init__(
-        self, config: CohortConfig, needs_groups: bool = True, only_scored: bool = False
+        self,
+        config: CohortConfig,
+        needs_groups: bool = True,
+        only_scored: bool = False,
+        predicted: Sequence[str] = (),
     ) -> None:
+        """`predicted` names the columns that are targets, and so never features."""
         self.config = config
         self.source = config.sources[0]
         self.provides = self.source.provides
@@ -31,7 +37,7 @@ class Cohort:
         self.table = self.source.participants(config.participants, config.columns["id"])
         self.people = read_people(self.table, config, needs_groups)
         self.found: dict[Provides, Found] = {}  # by what each source provides
-        self._find_runs()
+        self._find_runs(predicted)
         self.members = [person for person in self.people if not person.reason]
         if not self.members:
             self.problems.raise_any()
@@ -97,10 +103,11 @@ class Cohort:
         """The input files that belong to no one person."""
         return [*filter(None, [self.config.participants]), *self.atlas_files]
 
-    def _find_runs(self) -> None:
+    def _find_runs(self, predicted: Sequence[str]) -> None:
         wanted = {person.id for person in self.people if not person.reason}
         listed = Ids(filter(None, self.table.column(self.config.columns["id"])))
-        columns, confounds = self.config.columns, self.config.denoise.confounds
+        columns = self.config.columns | {f"target {name}": name for name in predicted}
+        confounds = self.config.denoise.confounds
         search = Search(self.table, columns, listed, wanted, confounds, self.problems)
         for source in self.config.sources:
             found = self.found[source.provides] = source.find(search)
@@ -189,10 +196,12 @@ class Cohort:
         cells = self.table.column(column)
         return {person.id: cells[person.row] for person in self.members}
 
-    def numbers(self, column: str) -> dict[str, float | None]:
-        """A numeric column, for the members."""
-        values = self.table.only(person.row for person in self.members).numbers(column)
-        return {
-            person.id: value if value == value else None
-            for person, value in zip(self.members, values)
-        }
+    def column_of(self, name: str) -> str:
+        """The title of a column, which may be named by its role."""
+        return self.config.columns.get(name, name)
+
+    def numbers(self, column: str, people: list[Person] | None = None) -> dict[str, float | None]:
+        """A numeric column, for these people or else all members."""
+        people = people or self.members
+        values = self.table.only(person.row for person in people).numbers(column)
+        return {x.id: value if value == value else None for x, value in zip(people, values)}

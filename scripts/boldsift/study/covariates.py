@@ -5,25 +5,24 @@ import json
 from collections import Counter
 from contextlib import suppress
 
+import numpy as np
+
 from boldsift.errors import StudyError, listing
 from boldsift.formats.text import canonical
 from boldsift.settings.features import Covariate
-from boldsift.settings.targets import Label
+from boldsift.settings.targets import Label, TargetSettings
 from boldsift.study.cohort import Cohort
 
 ROLES = ("age", "sex", "motion", "site")
 CATEGORIES = ("sex", "site")
 MOST_CODES = 9
+SAME_COLUMN = 0.99  # a correlation above this is one quantity, in other units or rounded
 SMALLEST_SITE = 5  # so that every training set, inner ones too, keeps someone of it
-
-
-def named_roles(cohort: Cohort) -> list[str]:
-    return [role for role in ROLES if role in cohort.config.columns]
 
 
 def known_roles(cohort: Cohort) -> list[Covariate]:
     """The named ones, and motion if the scans' confounds give it."""
-    known = named_roles(cohort) + ["motion"] * cohort.has_motion
+    known = {*cohort.config.columns, *(["motion"] if cohort.has_motion else [])}
     return [covariate(cohort, role) for role in ROLES if role in known]
 
 
@@ -34,7 +33,7 @@ def covariate(cohort: Cohort, name: str, text: bool | None = None) -> Covariate:
         return Covariate(name, False, None)
     if name in ROLES and name not in columns and not cohort.table.has(name):
         raise StudyError(f"the cohort has no {name}. Name its column in columns.{name}.")
-    title = columns.get(name, name)
+    title = cohort.column_of(name)
     if text is None and name in ROLES and name != "age":  # ages may come as ranges
         text = name in CATEGORIES
     if text is False or (text is None and _mostly_numbers(cohort.texts(title))):
@@ -80,13 +79,25 @@ def require_sizeable(column: Covariate, ids: list[str]) -> None:
         )
 
 
-def require_blind(column: Covariate, labels: dict[str, Label]) -> None:
-    """Adjusting for the diagnosis under another name would write it into held-out features."""
+def is_the_number(column: Covariate, labels: dict[str, Label]) -> bool:
+    """Whether a covariate is the number that is predicted, perhaps under another name."""
+    if column.text or not column.values:
+        return False
+    pairs = np.array([(column.values[id_], label) for id_, label in labels.items()], float)
+    pairs = pairs[~np.isnan(pairs).any(1)]
+    if len(pairs) < 3 or not np.ptp(pairs, axis=0).all():
+        return False
+    return abs(np.corrcoef(pairs.T)[0, 1]) > SAME_COLUMN
+
+
+def require_blind(column: Covariate, labels: dict[str, Label], target: TargetSettings) -> None:
+    """Adjusting for the target under another name would write it into held-out features."""
     if column.name == "site" or not column.values:
         return
     pairs = {(column.values[id_], label) for id_, label in labels.items()}
-    if len(pairs) == len(dict(pairs)) <= min(MOST_CODES, len(labels) // 2):
+    is_its_code = len(pairs) == len(dict(pairs)) <= min(MOST_CODES, len(labels) // 2)
+    if is_its_code or (target.column and is_the_number(column, labels)):
         raise StudyError(
-            f"{column.name} tells each person's group, so adjusting for it would give held-out "
-            "people's labels to the model. Remove it from 'adjust'."
+            f"{column.name} tells each person's {target.column or 'group'}, so adjusting for it "
+            "would give held-out people's labels to the model. Remove it from 'adjust'."
         )

@@ -7,13 +7,14 @@ from pathlib import Path
 from boldsift.errors import StudyError, about, listing, nearest
 from boldsift.formats.text import canonical
 from boldsift.settings.features import Covariate
+from boldsift.settings.targets import TargetSettings
 from boldsift.storage import Record
 from boldsift.study import covariates
 from boldsift.study.analysis import Analysis
 from boldsift.study.cohort import Cohort
 from boldsift.study.entries import Entry, Kind
 from boldsift.study.features import provider
-from boldsift.study.methods import METHODS, auto_with
+from boldsift.study.methods import METHODS, auto_with, for_target
 from boldsift.study.model_files import of_each_kind
 from boldsift.study.pipelines import pipeline_entry
 
@@ -71,7 +72,7 @@ def describe_model(analysis: Analysis, contrast: str, method: str) -> Record:
     first, *others = (extraction(analysis.cohort, kind.reads, kind.atlas) for kind in entry.kinds)
     return {
         "method": method,
-        "groups": target.groups,
+        "groups": [] if target.column else target.groups,
         **({"column": target.column} if target.column else {}),
         "simulated": analysis.cohort.simulated,
         "extraction": first,
@@ -104,6 +105,8 @@ class Prediction:
             self.entry = METHODS[method]
         else:
             raise StudyError(f"{path} holds the method '{method}'. {nearest(method, METHODS)}")
+        self.target = TargetSettings(model["groups"], model.get("column"))
+        self.entry = for_target(model["method"], self.entry, self.target.kind)
         if len(described := of_each_kind(model)) != len(self.entry.kinds):
             raise StudyError(f"{path} does not describe each kind of its features.")
         # For each kind: whether the model and the cohort are known to have the same regions.
@@ -112,7 +115,10 @@ class Prediction:
         self.notes: list[str] = []
         self.known: dict[str, str | float] = {}  # each person's group or number
         self.tested: list[str] = []  # those on whom the model can be measured
-        self._read_groups()
+        if self.target.column:
+            self._read_numbers(self.target.column)
+        else:
+            self._read_groups()
 
     def _require_kind(self, kind: Kind, model: Record) -> bool:
         cohort, name, method = self.cohort, self.cohort_name, model["method"]
@@ -134,6 +140,14 @@ class Prediction:
         if differences:
             raise StudyError("\n".join(differences))
         return "atlas" in ours.keys() & theirs.keys() or provides == "tables"
+
+    def _read_numbers(self, name: str) -> None:
+        if self.cohort.table.has(column := self.cohort.column_of(name)):
+            numbers = self.cohort.numbers(column)
+            self.known = {id_: number for id_, number in numbers.items() if number is not None}
+            self.tested = list(self.known)
+        if lacking := [person.id for person in self.cohort.members if person.id not in self.known]:
+            self.notes.append(f"There is no {name} for {listing(lacking)}, who count in no metric.")
 
     def _read_groups(self) -> None:
         """A group under another code would be dropped from the metrics without a word."""

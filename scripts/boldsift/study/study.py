@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from boldsift.config.resolve import resolve
-from boldsift.config.types import PredictionConfig
+from boldsift.config.types import CohortConfig, PredictionConfig
 from boldsift.errors import Problems, StudyError, nearest
 from boldsift.layout import Layout
 from boldsift.storage import Record
@@ -30,13 +30,9 @@ class Study:
         self.analyses: dict[str, Analysis] = {}
         self.predictions: dict[str, Prediction] = {}
         self.own_models: dict[str, tuple[str, str]] = {}  # the analysis and contrast
-        analysed = {analysis.cohort for analysis in self.config.analyses.values()}
-        scored = {wanted.cohort for wanted in self.config.predictions.values()}
         for name, cohort in self.config.cohorts.items():
             with self.problems.about(f"cohort {name}"):
-                self.cohorts[name] = Cohort(
-                    cohort, name in analysed - scored, name in scored - analysed
-                )
+                self.cohorts[name] = self._read_cohort(name, cohort)
                 self.cohorts[name].problems.raise_any()
         pipelines = {}
         for number, (name, pipeline) in enumerate(self.config.pipelines.items()):
@@ -55,6 +51,17 @@ class Study:
             with self.problems.about(f"predictions {name}"):
                 if found := self._cohort(wanted.cohort):
                     self.predictions[name] = self._prediction(name, wanted, found)
+
+    def _read_cohort(self, name: str, config: CohortConfig) -> Cohort:
+        analyses = [each for each in self.config.analyses.values() if each.cohort == name]
+        scored = any(wanted.cohort == name for wanted in self.config.predictions.values())
+        by_group = all(each.among or not each.targets for each in analyses)
+        return Cohort(
+            config,
+            needs_groups=bool(analyses) and by_group and not scored,
+            only_scored=scored and not analyses,
+            predicted=[column for each in analyses for column in each.targets],
+        )
 
     def _cohort(self, name: str) -> Cohort | None:
         if name not in (known := self.config.cohorts):

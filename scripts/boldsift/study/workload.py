@@ -54,7 +54,12 @@ class Workload:
     def seconds(self, sets: float) -> float:
         """A rough cost, which sizes blocks and cluster requests and never changes a result."""
         hundreds = len(self.analysis.people[self.contrast]) / 100
-        return sets * self.analysis.entries[self.method].seconds * hundreds * max(1, hundreds / 3)
+        return (
+            sets
+            * self.analysis.entry(self.contrast, self.method).seconds
+            * hundreds
+            * max(1, hundreds / 3)
+        )
 
     @property
     def network_seconds(self) -> float:

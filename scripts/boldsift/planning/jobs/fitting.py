@@ -84,6 +84,7 @@ class ContrastJobs:
         self.analysis = analysis = study.analyses[name]
         self.contrast = contrast
         self.cohort = cohort
+        self.entries = {method: analysis.entry(contrast, method) for method in analysis.methods}
         self.wildcards = {"analysis": name, "contrast": contrast}
         self.design = design_of(study, name, contrast)
         self.folds = Job(FOLDS, self.wildcards, self.design, {"summary": cohort.summary})
@@ -104,17 +105,17 @@ class ContrastJobs:
         """A file for each of the method's kinds, and then any covariates to remove."""
         removed = self.analysis.adjusted_for if self.analysis.adjust(method) else []
         covariates = self.cohort.covariates(removed)
-        kinds = range(len(self.analysis.entries[method].kinds))
+        kinds = range(len(self.entries[method].kinds))
         return [features_file(self.cohort, self.analysis, method, at) for at in kinds] + covariates
 
     def _user_code(self, methods: list[str]) -> list[str]:
-        return sorted({file for method in methods for file in self.analysis.entries[method].files})
+        return sorted({file for method in methods for file in self.entries[method].files})
 
     def _workload(self, method: str) -> Workload:
         return Workload(self.analysis, self.contrast, method)
 
     def _search(self, method: str, grid: Grid | None = None) -> Search:
-        entry, adjust = self.analysis.entries[method], self.analysis.adjust(method)
+        entry, adjust = self.entries[method], self.analysis.adjust(method)
         grid = grid or self.analysis.grids[method]
         return Search(method, entry.recipe, grid, entry.greedy, adjust)
 
@@ -138,7 +139,7 @@ class ContrastJobs:
             settings,
             {"features": self.features[method], "fitted": self.fitted[method]} | reads,
             sources=self._user_code([method]),
-            loads=self.analysis.entries[method].recipe.code,
+            loads=self.entries[method].recipe.code,
             cost=resources.of_cohort(self.cohort.cohort, seconds),
         )
 
@@ -159,9 +160,7 @@ class ContrastJobs:
                 [Block(self._search(name), number, count) for name in methods],
                 reads | {"folds": self.folds.products("folds")},
                 sources=self._user_code(methods),
-                loads=[
-                    code for name in methods for code in self.analysis.entries[name].recipe.code
-                ],
+                loads=[code for name in methods for code in self.entries[name].recipe.code],
                 cost=resources.of_cohort(self.cohort.cohort, work.seconds(work.inner_sets / count)),
             )
             for number in range(count)
@@ -180,7 +179,7 @@ class ContrastJobs:
             selections += selected
         description = describe_model(self.analysis, self.contrast, method)
         cohort = self.cohort.cohort
-        entry = self.analysis.entries[method]
+        entry = self.entries[method]
         recipe, grid = entry.recipe, self.analysis.grids[method]
         elsewhere = [kind.atlas in cohort.config.other_atlases for kind in entry.kinds]
         return Job(
