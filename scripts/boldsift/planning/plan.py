@@ -29,7 +29,7 @@ class Plan:
             people = self.cohorts[analysis.config.cohort]
             contrasts = [
                 fitting.ContrastJobs(study, name, contrast, people)
-                for contrast in analysis.contrasts
+                for contrast in analysis.targets
             ]
             self.contrasts |= {(name, jobs.contrast): jobs for jobs in contrasts}
             exhibits.append(reporting.ExhibitJobs(study, name, contrasts))
