@@ -1,14 +1,33 @@
-"""Edges drawn on the brain or, where regions have no known place, around a circle."""
+"""Named edges and regions on the brain or, where they have no known place, around a circle."""
+
+from dataclasses import dataclass
 
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 from matplotlib.colors import Normalize
 
 from boldsift.arrays import Array
 from boldsift.report.figures import GREY
+from boldsift.report.glass import glass_brains
 
 DIVERGING = "RdBu_r"
+LONGEST_NAME = 26  # characters
+NAME_SIZE = 6.5  # points
+NAME_SPACING = 14  # mm in the brain, at most
+NAME_MARGIN = 6  # mm between the brain and the names
+
+
+@dataclass(frozen=True)
+class Graph:
+    """Nodes, some of which are joined by edges. NaN is the value of a node that is only an end."""
+
+    names: list[str]
+    positions: Array | None  # (nodes, 3), in MNI millimetres
+    node_values: Array
+    ends: Array  # (edges, 2)
+    edge_values: Array
 
 
 def strongest(matrix: Array, count: int) -> Array:
@@ -20,35 +39,109 @@ def strongest(matrix: Array, count: int) -> Array:
     return kept + kept.T
 
 
-def _on_circle(axes: Axes, edges: Array, limit: float, regions: Array) -> None:
-    used = np.flatnonzero(edges.any(0))
-    angles = np.linspace(0, 2 * np.pi, len(used), endpoint=False)
-    points = np.zeros((len(edges), 2))
-    points[used] = np.column_stack([np.cos(angles), np.sin(angles)])
-    for pair in np.argwhere(np.triu(edges)):
-        colour = colormaps[DIVERGING](Normalize(-limit, limit)(edges[tuple(pair)]))
-        axes.plot(*points[pair].T, color=colour)
-    axes.plot(*points[used].T, "o", color=GREY, markersize=2)
-    for at in used if len(used) <= 24 else []:
-        side = "left" if points[at, 0] >= 0 else "right"
-        axes.text(
-            1.1 * points[at, 0], 1.1 * points[at, 1], regions[at], size=5.5, ha=side, va="center"
-        )
-    axes.set(xlim=(-2.2, 2.2), ylim=(-1.2, 1.2), aspect="equal")
+def shortened(names: list[str], longest: int = LONGEST_NAME) -> list[str]:
+    """Long names lose the words that all of them start with, and then their middle."""
+    if max(map(len, names), default=0) > longest and len(set(names)) > 1:
+        words = [name.split("_") for name in names]
+        while all(len(each) > 1 and each[0] == words[0][0] for each in words):
+            words = [each[1:] for each in words]
+        names = list(map("_".join, words))
+    half = longest // 2
+    return [
+        name if len(name) <= longest else f"{name[: half - 1]}…{name[-half:]}" for name in names
+    ]
+
+
+def _draw_at(axes: Axes, graph: Graph, points: Array, limit: float) -> None:
+    """The strongest lie on top."""
+    colours, scale = colormaps[DIVERGING], Normalize(-limit, limit)
+    order = np.argsort(np.abs(graph.edge_values))
+    values = graph.edge_values[order]
+    lines = LineCollection(
+        list(points[graph.ends[order]]),
+        colors=colours(scale(values)),
+        linewidths=0.8 + 1.2 * np.abs(values) / limit,
+        capstyle="round",
+        zorder=3,
+    )
+    axes.add_collection(lines, autolim=False)
+    is_end = np.isnan(graph.node_values)
+    axes.scatter(*points[is_end].T, s=7, color="#333333", linewidths=0, zorder=4)
+    order = np.flatnonzero(~is_end)[np.argsort(np.abs(graph.node_values[~is_end]))]
+    values = graph.node_values[order]
+    axes.scatter(
+        *points[order].T,
+        s=15 + 55 * np.abs(values) / limit,
+        color=colours(scale(values)),
+        edgecolors="#333333",
+        linewidths=0.4,
+        zorder=5,
+    )
+
+
+def _name_at_sides(axes: Axes, points: Array, names: list[str]) -> None:
+    """A column of names on each side of the brain, in their nodes' order from top to bottom."""
+    (left, right), (bottom, top) = axes.get_xlim(), axes.get_ylim()
+    on_left = points[:, 0] < (left + right) / 2
+    for side, x, alignment in (
+        (on_left, left - NAME_MARGIN, "right"),
+        (~on_left, right + NAME_MARGIN, "left"),
+    ):
+        nodes = np.flatnonzero(side)[np.argsort(points[side, 1], kind="stable")]
+        spacing = min(NAME_SPACING, (top - bottom) / max(1, len(nodes)))
+        levels = (bottom + top) / 2 + spacing * (np.arange(len(nodes)) - (len(nodes) - 1) / 2)
+        leaders = [[(x, y), points[node]] for node, y in zip(nodes, levels)]
+        lines = LineCollection(leaders, colors=GREY, linewidths=0.5, linestyles=":", clip_on=False)
+        axes.add_collection(lines, autolim=False)
+        for node, y in zip(nodes, levels):
+            axes.text(x, y, f" {names[node]} ", size=NAME_SIZE, ha=alignment, va="center")
+
+
+def _on_brain(axes: Axes, graph: Graph, positions: Array, limit: float) -> None:
+    """Seen through the brain from the left, and from above."""
+    for direction, bounds in (("l", (0, 0, 0.31, 1)), ("z", (0.53, 0, 0.25, 1))):
+        panel = axes.inset_axes(bounds)
+        (view,) = glass_brains(panel, direction)
+        points = view.project(positions)
+        _draw_at(panel, graph, points, limit)
+    _name_at_sides(panel, points, shortened(graph.names))
+
+
+def _on_circle(axes: Axes, graph: Graph, limit: float) -> None:
+    """The nodes are evenly spaced from top to bottom, so that their names do not touch."""
+    count = len(graph.names)
+    on_left = np.arange(count) < count / 2
+    heights = np.concatenate(
+        [np.linspace(1, -1, side.sum() + 2)[1:-1] for side in (on_left, ~on_left)]
+    )
+    points = np.column_stack([np.where(on_left, -1, 1) * np.sqrt(1 - heights**2), heights])
+    _draw_at(axes, graph, points, limit)
+    for (x, y), name in zip(points, shortened(graph.names, 2 * LONGEST_NAME)):
+        alignment = "right" if x < 0 else "left"
+        axes.text(x, y, f"   {name}   ", size=NAME_SIZE, ha=alignment, va="center")
+    axes.set(xlim=(-3, 3), ylim=(-1.05, 1.05), aspect="equal")
+
+
+def draw_graph(axes: Axes, graph: Graph, limit: float) -> None:
+    """It wants axes as wide as a page and two inches high, which hold 15 edges."""
+    axes.axis("off")
+    if graph.positions is None:
+        _on_circle(axes, graph, limit)
+    else:
+        _on_brain(axes, graph, graph.positions, limit)
 
 
 def draw_edges(
     axes: Axes, edges: Array, limit: float, positions: Array | None, regions: Array
 ) -> None:
-    """The layout must be frozen first: nilearn lays its own axes over these."""
-    if positions is None:
-        return _on_circle(axes, edges, limit, regions)
-    from nilearn.plotting import plot_connectome
-
-    used = np.flatnonzero(edges.any(0)) if edges.any() else np.arange(len(edges))
-    plot_connectome(
-        edges[np.ix_(used, used)], positions[used], axes=axes, figure=axes.figure,
-        display_mode="lzr", node_color=GREY, node_size=6, edge_cmap=DIVERGING, edge_vmin=-limit,
-        edge_vmax=limit, edge_kwargs={"linewidth": 1.6}, colorbar=False,
-    )  # fmt: skip
-    return None
+    """The entries of a symmetric matrix that are not 0."""
+    used = np.flatnonzero(edges.any(0))
+    among = np.triu(edges[np.ix_(used, used)])
+    graph = Graph(
+        names=regions[used].tolist(),
+        positions=None if positions is None else positions[used],
+        node_values=np.full(len(used), np.nan),
+        ends=np.argwhere(among),
+        edge_values=among[among != 0],
+    )
+    draw_graph(axes, graph, limit)
