@@ -1,21 +1,19 @@
 """The table of who took part, which the papers open with."""
 
-from collections import Counter
-
-import numpy as np
+import pandas as pd
 
 from boldsift.formats.text import canonical
-from boldsift.report.results import Results, members
+from boldsift.report.results import Results
 from boldsift.report.tables import TableSet
-from boldsift.storage import Record
+from boldsift.storage import MISSING, Record
 
 
-def _mean_and_sd(values: list[float | None]) -> str:
-    known = [value for value in values if value is not None]
+def _mean_and_sd(values: pd.Series) -> str:
+    known = values.dropna().astype(float)
     if len(known) < 2:
-        return f"{known[0]:.1f} (n = 1)" if known else "n/a"
+        return f"{known.iloc[0]:.1f} (n = 1)" if len(known) else MISSING
     count = f" (n = {len(known)})" if len(known) < len(values) else ""
-    return f"{np.mean(known):.1f} ± {np.std(known, ddof=1):.1f}{count}"
+    return f"{known.mean():.1f} ± {known.std():.1f}{count}"
 
 
 def demographics(
@@ -24,26 +22,21 @@ def demographics(
     name: str = "table1_demographics",
     title: str = "Demographics",
 ) -> None:
-    paper = contrasts[0].paper
-    everyone = np.array(sorted({id_ for results in contrasts for id_ in results.groups}))
-    spelled = {canonical(code): code for code in sorted(paper.sex.values()) if code}
+    paper, scores = contrasts[0].paper, contrasts[0].settings.scores
+    groups = pd.Series({id_: group for each in contrasts for id_, group in each.groups.items()})
+    sexes = {canonical(code): code for code in sorted(paper.sex.values()) if code}
     rows = []
-    for group, places in members(contrasts, everyone).items():
-        ids = everyone[places]
+    for group in dict.fromkeys(group for results in contrasts for group in results.names):
+        ids = groups.index[groups == group].to_series()
         row: Record = {"Group": group, "Number": len(ids)}
         if paper.age:
-            row["Age"] = _mean_and_sd([paper.age[id_] for id_ in ids])
-        if spelled:
-            counts = Counter(canonical(paper.sex[id_]) for id_ in ids)
-            row[f"Sex ({' / '.join(spelled.values())})"] = " / ".join(
-                str(counts[c]) for c in spelled
-            )
+            row["Age"] = _mean_and_sd(ids.map(paper.age))
+        if sexes:
+            codes = ids.map(paper.sex).map(canonical)
+            counts = [str((codes == code).sum()) for code in sexes]
+            row[f"Sex ({' / '.join(sexes.values())})"] = " / ".join(counts)
         rows.append(
-            row
-            | {
-                score: _mean_and_sd([own[i] for i in ids])
-                for score, own in contrasts[0].settings.scores.items()
-            }
+            row | {score: _mean_and_sd(ids.map(values)) for score, values in scores.items()}
         )
     caption = "The people who were analysed, as mean ± standard deviation."
     tables.add(name, title, caption, rows)

@@ -1,21 +1,23 @@
 """A cohort's quality figures: motion, coverage, alignment and spectra."""
 
+import textwrap
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from boldsift.arrays import Array
 from boldsift.formats.images import Volume, mni_grid, read_volume
 from boldsift.layout import CohortFiles
 from boldsift.report.alignment import draw_overlays, supplied_overlay
 from boldsift.report.figures import GREY, PAGE_WIDTH, FigureSet, legend_above
-from boldsift.report.results import band_name
+from boldsift.report.results import band_name, read_table
 from boldsift.settings.reading import AtlasChoice, Spectrum
 from boldsift.settings.reporting import Quality
 from boldsift.signals.atlas import load_atlas
 from boldsift.signals.denoise import detrend
 from boldsift.signals.runs import Run, read_runs
-from boldsift.storage import MISSING, Record, read_tsv
+from boldsift.storage import Record
 
 MEASURES = {
     "mean_fd": "Mean FD (mm)",
@@ -23,54 +25,32 @@ MEASURES = {
     "coverage": "Region coverage",
     "alignment": "Alignment score",
 }
+DOTS: Record = {"markersize": 3, "alpha": 0.6, "markeredgewidth": 0.7}
 MOST_IMAGES = 100
 WORST_SHOWN = 3  # of the runs that arrived in MNI space and are aligned
 SLICES = [(2, -26), (2, 0), (2, 24), (2, 50), (1, -20), (0, -8)]  # axis, and place in mm
 
 
-def by_group(people: list[Record], groups: list[str], figures: FigureSet) -> None:
-    measures = {
-        key: title
-        for key, title in MEASURES.items()
-        if any(person.get(key, MISSING) != MISSING for person in people)
-    }
+def by_group(people: pd.DataFrame, groups: list[str], figures: FigureSet) -> None:
+    measures = [key for key in MEASURES if key in people and people[key].notna().any()]
     if not measures:
         return
-    figure, rng = (
-        figures.new(0.9 + 0.45 * len(groups), min(PAGE_WIDTH, 1 + 2.06 * len(measures))),
-        np.random.default_rng(0),
-    )
-    for axes, key in zip(
-        figure.subplots(1, len(measures), sharey=True, squeeze=False)[0], measures
-    ):
+    figure = figures.new(0.9 + 0.45 * len(groups), min(PAGE_WIDTH, 1.6 + 2 * len(measures)))
+    panels = figure.subplots(1, len(measures), sharey=True, squeeze=False)[0]
+    rng = np.random.default_rng(0)
+    for axes, key in zip(panels, measures):
         for at, group in enumerate(groups):
-            for used, marker, colour in (
-                ("true", "o", figures.group_colour(at)),
-                ("false", "x", GREY),
+            members = people[people["group"] == group].dropna(subset=key)
+            used, left_out = members[members["included"]], members[~members["included"]]
+            for shown, marker, colour in (
+                (used, "o", figures.group_colour(at)),
+                (left_out, "x", GREY),
             ):
-                own = [p[key] for p in people if (p["group"], p["included"]) == (group, used)]
-                values = [float(value) for value in own if value != MISSING]
-                heights = at + rng.uniform(-0.25, 0.25, len(values))
-                axes.plot(
-                    values,
-                    heights,
-                    marker,
-                    color=colour,
-                    markersize=3,
-                    alpha=0.6,
-                    markeredgewidth=0.7,
-                )
-                if values and used == "true":
-                    axes.vlines(
-                        np.median(values),
-                        at - 0.38,
-                        at + 0.38,
-                        color="black",
-                        linewidth=1,
-                        zorder=3,
-                    )
-        axes.set(xlabel=measures[key], ylim=(len(groups) - 0.5, -0.5))
-        axes.set_yticks(range(len(groups)), groups)
+                heights = at + rng.uniform(-0.25, 0.25, len(shown))
+                axes.plot(shown[key], heights, marker, color=colour, **DOTS)
+            axes.vlines(used[key].median(), at - 0.38, at + 0.38, "black", linewidth=1, zorder=3)
+        axes.set(xlabel=MEASURES[key], ylim=(len(groups) - 0.5, -0.5))
+        axes.set_yticks(range(len(groups)), [textwrap.fill(group, 18) for group in groups])
         axes.locator_params(axis="x", nbins=4)
     caption = (
         "A dot per person who is used, a cross per person who is not, and each group's median. "
@@ -123,12 +103,9 @@ def _spectrum(run: Run, hz: Array) -> Array:
 
 
 def spectra(
-    runs: list[Run], people: list[Record], groups: list[str], spectrum: Spectrum, figures: FigureSet
+    runs: list[Run], people: pd.DataFrame, groups: list[str], spectrum: Spectrum, figures: FigureSet
 ) -> None:
-    hz, group_of = (
-        np.linspace(0.003, spectrum.ceiling, 200),
-        {p["id"]: p["group"] for p in people},
-    )
+    hz = np.linspace(0.003, spectrum.ceiling, 200)
     figure = figures.new(2.6)
     axes = figure.subplots()
     for at, band in enumerate(spectrum.bands):
@@ -144,8 +121,9 @@ def spectra(
             size=7,
         )
     for at, group in enumerate(groups):
-        if own := [_spectrum(run, hz) for run in runs if group_of[run.id] == group]:
-            axes.plot(hz, np.mean(own, axis=0), color=figures.group_colour(at), label=group)
+        members = set(people.loc[people["group"] == group, "id"])
+        if amplitudes := [_spectrum(run, hz) for run in runs if run.id in members]:
+            axes.plot(hz, np.mean(amplitudes, axis=0), color=figures.group_colour(at), label=group)
     axes.set(xlabel="Frequency (Hz)", ylabel="Amplitude", xlim=(0, hz[-1]), ylim=(0, None))
     legend_above(figure)
     caption = (
@@ -156,8 +134,8 @@ def spectra(
 
 
 def draw(cohort: CohortFiles, all_runs: list[Path], settings: Quality, figures: FigureSet) -> None:
-    people = read_tsv(cohort.subjects)
-    groups = sorted({person["group"] for person in people if person["included"] == "true"})
+    people = read_table(cohort.subjects)
+    groups = sorted(set(people.loc[people["included"], "group"]))
     by_group(people, groups, figures)
     runs = [run for run in read_runs([cohort.series]) if run.regions]
     if runs and settings.spectrum:
