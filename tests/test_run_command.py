@@ -32,6 +32,7 @@ def test_a_run_prints_its_stages_and_its_result_and_logs_the_rest(here, config):
     assert jobs(boldsift_run("study.yaml", "--dry-run").stdout) == {"page": 1}
     done = boldsift_run("study.yaml", "--cores", "1")
     assert re.fullmatch(r"Jobs to run: 1\nReporting done: 1 of 1 jobs, 0:0\S+\n", done.stderr)
+    assert re.match(r"\na: patient vs control\n  SVM .*\n  AUC \d", done.stdout)
     assert done.stdout.endswith(f"Report: {here / 'out/index.html'}\n")
     logs = [log.read_text() for log in here.glob(".snakemake/log/*.boldsift.log")]
     assert jobs("".join(logs)) == {"page": 1}

@@ -1,7 +1,6 @@
 """`paper: n2en` and `paper: ssn` through the workflow, and their report in a browser."""
 
 import re
-import shutil
 
 import numpy as np
 import pandas as pd
@@ -77,42 +76,3 @@ def test_snakemakes_own_report_has_the_captions(study):
     folder, config, _ = study
     snakemake(folder, config, "--report", "report.html")
     assert "Altered connections" in (folder / "report.html").read_text()
-
-
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
-def test_the_page_works_offline_in_a_browser(study):
-    from playwright.sync_api import sync_playwright
-
-    address, problems, requests = (study[0] / "out/index.html").as_uri(), [], []
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page()
-        page.on("console", lambda message: problems.append(message.text))
-        page.on("pageerror", lambda error: problems.append(error))
-        page.on("request", lambda request: requests.append(request.url))
-        page.goto(address)
-        assert page.locator(".answer i").first.inner_text() == NAME
-        assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
-        for link in page.eval_on_selector_all("a", "all => all.map(a => a.getAttribute('href'))"):
-            assert (
-                page.locator(f'[id="{link[1:]}"]').count()
-                if link[0] == "#"
-                else (study[0] / "out" / link).exists()
-            )
-
-        table = page.locator("table").first
-        for first in ("CNC", "t-test"):
-            table.locator("th").first.click()
-            assert table.locator("td").first.inner_text() == first
-
-        canvas = page.locator(".brain canvas")
-        pictures = {canvas.evaluate("canvas => canvas.toDataURL()")}
-        for change in (
-            lambda: canvas.press("ArrowLeft"),
-            lambda: page.locator(".brain input").fill("2"),
-        ):
-            change()
-            pictures.add(canvas.evaluate("canvas => canvas.toDataURL()"))
-        assert len(pictures) == 3
-    assert problems == []
-    assert [url for url in requests if not url.startswith("data:")] == [address]

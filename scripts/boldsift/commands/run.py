@@ -64,7 +64,7 @@ def _ending(events: RunEvents, working_directory: Path) -> str:
     layout = Layout((working_directory / events.schedule.root).resolve())
     if not events.page_is_current:
         return f"Results: {layout.root}"
-    return f"Report: {layout.page}"
+    return f"\n{layout.summary.read_text(encoding='utf-8')}\nReport: {layout.page}"
 
 
 def run(arguments: list[str]) -> None:

@@ -2,29 +2,27 @@
 
 import numpy as np
 
-from boldsift.evaluation.folds import Folds
-from boldsift.evaluation.metrics import CHANCE, SIGNIFICANT, compare, outcomes
+from boldsift.evaluation.metrics import SIGNIFICANT, compare_methods
 from boldsift.evaluation.statistics import holm
-from boldsift.report.results import Results, display, p_text
-from boldsift.storage import read_tsv
+from boldsift.report.results import Estimate, Results, p_words
 
 
 def added_value(results: Results, joined: list[str], baseline: str) -> list[str]:
     """A sentence for each pipeline that joins the two, against the covariates alone."""
-    if not joined:
-        return []
-    rows, folds = read_tsv(results.files.predictions, ["score"]), Folds.load(results.files.folds)
-    found = outcomes(rows, results.positive, folds)
-    tests = [compare(found[baseline], found[method]) for method in joined]
-    alone, sentences = results.metrics[baseline], []
-    for method, test, p in zip(joined, tests, holm(np.array([test["auc_p"] for test in tests]))):
-        together = results.metrics[method]
-        adds = p < SIGNIFICANT and together["auc"] > max(alone["auc"], CHANCE)
+    target, headline = results.target, results.target.headline
+    tests = [
+        compare_methods(target, results.outcomes[baseline], results.outcomes[method])
+        for method in joined
+    ]
+    corrected = holm(np.array([test[f"{headline}_p"] for test in tests]))
+    alone, sentences = results.estimate(baseline, headline), []
+    for method, test, p in zip(joined, tests, corrected):
+        together = results.estimate(method, headline)
+        adds = p < SIGNIFICANT and together.value > max(alone.value, target.chance)
         sentences.append(
             f"In {results.labels[method]}, imaging {'adds' if adds else 'is not shown to add'} to "
-            f"the covariates: an AUC of {display(together, 'auc')} against their "
-            f"{display(alone, 'auc')} alone (difference {test['auc_difference']:+.2f}, "
-            f"{test['auc_difference_low']:+.2f} to {test['auc_difference_high']:+.2f}; "
-            f"p {'' if p < 0.001 else '= '}{p_text(p)})."
+            f"the covariates: an {target.measures[headline]} of {together.short} against their "
+            f"{alone.short} alone, a difference of "
+            f"{Estimate.of(test, f'{headline}_difference').text}, {p_words(p)}."
         )
     return sentences

@@ -1,67 +1,104 @@
-"""How a contrast's groups differ in age, sex, motion and site, and in how they were scanned."""
+"""How a target goes with age, sex, motion and site, and with how people were scanned."""
 
-import numpy as np
-from scipy import special
+import math
+import warnings
+from dataclasses import dataclass
 
-from boldsift.arrays import Array
+import pandas as pd
+from scipy import stats
+
 from boldsift.parts.features.covariates import column
-from boldsift.report.results import Results
-from boldsift.storage import MISSING, Record, read_arrays, read_tsv
+from boldsift.report.results import Results, p_text
+from boldsift.report.tables import TableSet
+from boldsift.storage import MISSING, read_arrays
 
 MOST_LEVELS = 4
 ACQUISITION = {"volumes": "volumes", "runs": "runs", "tr": "repetition time"}
 
 
-def _measure(sides: list[Array]) -> tuple[list[str], float]:
-    """Each group in words, and Welch's p."""
-    sides = [own[np.isfinite(own)] for own in sides]
-    if min(map(len, sides)) < 2:
-        return ["n/a", "n/a"], np.nan
-    words = [f"{own.mean():.3g} ± {own.std(ddof=1):.2g}" for own in sides]
-    errors = np.array([own.var(ddof=1) / len(own) for own in sides]) + 1e-100
-    freedom = errors.sum() ** 2 / (errors**2 / [len(own) - 1 for own in sides]).sum()
-    t = (sides[0].mean() - sides[1].mean()) / np.sqrt(errors.sum())
-    return words, 2 * special.stdtr(freedom, -abs(t))
+@dataclass(frozen=True)
+class Difference:
+    name: str
+    described: dict[str, str]  # by the heading of the table's column
+    p: float
 
 
-def _category(sides: list[Array]) -> tuple[list[str], float]:
-    """Each group in words, and the p of Pearson's chi-squared test."""
-    levels = sorted({*sides[0], *sides[1]} - {""})
-    counts = np.array([[np.sum(own == level) for level in levels] for own in sides])
-    words = [
-        ", ".join(f"{level}: {count}" for level, count in zip(levels, own))
-        if len(levels) <= MOST_LEVELS
-        else f"{np.count_nonzero(own)} of {len(levels)}"
-        for own in counts
-    ]
-    if len(levels) < 2 or not counts.sum(1).all():
-        return words, np.nan
-    expected = np.outer(counts.sum(1), counts.sum(0)) / counts.sum()
-    return words, special.chdtrc(len(levels) - 1, ((counts - expected) ** 2 / expected).sum())
-
-
-def _columns(results: Results) -> dict[str, dict[str, object]]:
-    """By name and id. What everyone shares of the acquisition is left out."""
-    columns = {}
+def _covariates(results: Results) -> pd.DataFrame:
+    """By id. What everyone shares of the acquisition is left out."""
+    table = pd.DataFrame(index=results.people.index)
     if results.settings.covariates:
         features = read_arrays(results.layout.root / results.settings.covariates)
         for name in features["covariates"].tolist():
-            columns[name] = dict(zip(features["ids"], column(features, name)))
-    used = [row for row in read_tsv(results.cohort.subjects) if row["id"] in results.groups]
+            values = pd.Series(column(features, name), features["ids"])
+            table[name] = values.mask(values == "")
     for key, name in ACQUISITION.items():
-        if len({row.get(key) for row in used}) > 1:
-            columns[name] = {row["id"]: float(row[key].replace(MISSING, "nan")) for row in used}
-    return columns
+        if key in results.people and results.people[key].nunique() > 1:
+            table[name] = results.people[key]
+    return table
 
 
-def differences(results: Results) -> list[Record]:
-    """Per covariate: its `name`, the two `groups` in words, and `p`."""
-    rows = []
-    for name, values in _columns(results).items():
-        sides = [
-            np.array([values[id_] for id_ in values if results.groups.get(id_) == group])
-            for group in (results.positive, results.negative)
-        ]
-        words, p = (_category if sides[0].dtype.kind == "U" else _measure)(sides)
-        rows.append({"name": name, "groups": words, "p": p})
-    return rows
+def _described(values: pd.Series, everyone: pd.Series) -> str:
+    if pd.api.types.is_numeric_dtype(values):
+        return f"{values.mean():.3g} ± {values.std():.2g}" if values.count() > 1 else MISSING
+    levels = sorted(everyone.dropna().unique())
+    if len(levels) > MOST_LEVELS:
+        return f"{values.nunique()} of {len(levels)}"
+    return ", ".join(f"{level}: {(values == level).sum()}" for level in levels)
+
+
+def _association(first: pd.Series, second: pd.Series) -> float:
+    """The p-value of the test that suits two columns of numbers or categories."""
+    known = first.notna() & second.notna()
+    first, second = first[known], second[known]
+    if min(first.nunique(), second.nunique()) < 2:
+        return math.nan
+    numbers = [each for each in (first, second) if pd.api.types.is_numeric_dtype(each)]
+    if len(numbers) == 2:
+        return stats.pearsonr(first, second).pvalue
+    if not numbers:
+        return stats.chi2_contingency(pd.crosstab(first, second), correction=False).pvalue
+    categories = second if numbers[0] is first else first
+    samples = [sample for _, sample in numbers[0].groupby(categories)]
+    if len(samples) > 2:
+        return stats.kruskal(*samples).pvalue
+    with warnings.catch_warnings(action="ignore"):  # of a group whose values are all alike
+        return stats.ttest_ind(*samples, equal_var=False).pvalue
+
+
+def differences(results: Results) -> list[Difference]:
+    target, labels = results.target, results.folds.labels
+    predicted = pd.Series(target.shown(labels), results.people.index)
+    members = {
+        f"In {group}" if group else "In everyone": mask
+        for group, mask in target.members(labels).items()
+    }
+    return [
+        Difference(
+            name,
+            {heading: _described(values[mask], values) for heading, mask in members.items()},
+            _association(values, predicted),
+        )
+        for name, values in _covariates(results).items()
+    ]
+
+
+def table(results: Results, tables: TableSet) -> None:
+    rows = [
+        {"Covariate": each.name.capitalize(), **each.described, "p": p_text(each.p)}
+        for each in differences(results)
+    ]
+    if results.target.column:
+        caption = (
+            f"Whether {results.target.column} goes with a covariate: Pearson's test for numbers, "
+            "Welch's for two categories, and Kruskal and Wallis's for more."
+        )
+    else:
+        test = "Welch's" if len(results.target.groups) == 2 else "Kruskal and Wallis's"
+        caption = (
+            f"How the groups differ besides their diagnosis: {test} test for numbers, and the "
+            "chi-squared test for counts. Where groups are well matched, covariates alone can "
+            "score far below chance: any difference in a training set is then the opposite of the "
+            "one in its held-out people."
+        )
+    caption += " Numbers are mean ± standard deviation, and motion is mean framewise displacement."
+    tables.add("confounds", "Confounds", caption, rows)

@@ -20,6 +20,7 @@ class Exhibit:
     caption: str
     files: list[str]
     width: float = 0  # of a figure, in inches on a page of the usual width
+    words: str = ""  # those in a figure, whose abbreviations the page spells out
     header: list[str] = field(default_factory=list)  # of a table
     rows: list[list[str]] = field(default_factory=list)
     topic: Topic = Topic.DETAILS

@@ -12,6 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from PIL import Image
 
 from boldsift.report.exhibits import SIMULATED, Exhibit, ExhibitSet, preview_file
@@ -147,4 +148,5 @@ class FigureSet(ExhibitSet):
             png.unlink()
         files = [*(f"{name}.{ending}" for ending in formats), *extra_files]
         width = float(figure.get_figwidth()) * PAGE_WIDTH / self.look.width
-        self.enter(Exhibit(name, title, caption, files, width))
+        words = " ".join(dict.fromkeys(text.get_text() for text in figure.findobj(Text)))
+        self.enter(Exhibit(name, title, caption, files, width, words))

@@ -1,156 +1,139 @@
-"""index.html: one page that needs no other file."""
+"""index.html, one page that needs no other file, and its gist as text."""
 
-import base64
-from collections import Counter
+import itertools
 from pathlib import Path
-from urllib.parse import quote
 
 import jinja2
+from markupsafe import Markup
 
-from boldsift.evaluation.folds import Folds
+from boldsift.errors import listing
 from boldsift.layout import Layout
-from boldsift.report import brain_view, summary
-from boldsift.report.added_value import added_value
-from boldsift.report.exhibits import read_exhibits
+from boldsift.report.answers import Answer, wrapped
+from boldsift.report.cohort_section import cohort_notes, cohort_section
+from boldsift.report.downloads import Downloads, as_base64, files_of
+from boldsift.report.exhibits import Exhibit, read_exhibits
+from boldsift.report.glossary import METHODS, Glossary
 from boldsift.report.methods_text import describe
-from boldsift.report.results import NUMBERS, Results, with_interval
-from boldsift.settings.reporting import AnalysisFacts, CohortFacts, Page, PredictionFacts
-from boldsift.signals.screening_notes import length_notes, revisit_notes, screening_notes
-from boldsift.storage import Record, read_tsv
-
-QUALITY_COLUMNS = {
-    "volumes": "Volumes",
-    "mean_fd": "Mean FD (mm)",
-    "max_translation": "Translation (mm)",
-    "max_rotation": "Rotation (°)",
-    "tsnr": "Temporal SNR",
-    "coverage": "Coverage",
-    "alignment": "Alignment",
-}
+from boldsift.report.results import Results
+from boldsift.report.saved_model_section import saved_model_answer, saved_model_section
+from boldsift.report.sections import Part, Prose, Section
+from boldsift.report.summary import answer_for
+from boldsift.settings.reporting import AnalysisFacts, Page, Topic
+from boldsift.storage import read_tsv
 
 
-def _exhibits(layout: Layout, *folders: Path) -> list[Record]:
-    exhibits = []
-    for exhibit in read_exhibits(*folders):
-        shown: Record = {"title": exhibit.heading, "caption": exhibit.caption}
-        shown["links"] = {
-            name.removeprefix(exhibit.name)[1:]: quote(layout.link(exhibit.folder / name))
-            for name in exhibit.files
-        }
-        if exhibit.preview:
-            image = base64.b64encode(exhibit.preview.read_bytes()).decode()
-            exhibits.append(shown | {"image": image, "width": exhibit.width})
-        else:
-            exhibits.append(shown | {"header": exhibit.header, "rows": exhibit.rows})
-    return exhibits
+def _by_topic(exhibits: list[Exhibit], viewer: Markup) -> list[Part]:
+    """The viewer goes with what the methods used."""
+    parts = []
+    for topic in Topic:
+        part = Part(
+            topic,
+            [exhibit for exhibit in exhibits if exhibit.topic is topic],
+            viewer if topic is Topic.EXPLANATION else Markup(),
+        )
+        if part.exhibits or part.viewer:
+            parts.append(part)
+    return parts
 
 
-def _sizes(results: Results) -> dict[str, str]:
-    """Each group's size in words. One person may have several rows."""
-    folds, sizes = Folds.load(results.files.folds), {}
-    for group, members in zip(folds.groups, (folds.positive, ~folds.positive)):
-        people, rows = len(set(folds.person[members])), members.sum()
-        sizes[group] = f"{people} people" + (f" ({rows} scans)" if rows > people else "")
-    return sizes
-
-
-def _contrast(layout: Layout, results: Results, facts: AnalysisFacts) -> Record:
-    method, row = next(iter(results.metrics.items()))
-    people = {person["id"]: person for person in read_tsv(results.cohort.subjects)}
-    people = {id_: person for id_, person in people.items() if id_ in results.groups}
-    joined = [name for name, pipeline in facts.pipelines.items() if pipeline.joins_covariates]
-    others = {name: own for name, own in results.metrics.items() if name != method}
-    return {
-        "results": results,
-        "folder": quote(layout.link(results.files.folder)),
-        "sizes": _sizes(results),
-        "label": results.labels[method],
-        "accuracy": with_interval(row, "balanced_accuracy"),
-        "auc": with_interval(row, "auc"),
-        "chance": summary.against_chance(results),
-        "screening": length_notes(people) + revisit_notes(people),
-        "confounds": summary.confounds(results),
-        "added_value": added_value(results, joined, summary.COVARIATES),
-        "others": len(others),
-        "worse": [results.labels[name] for name in others if results.first_beats(name)],
-        "better": [results.labels[name] for name in others if results.beats_first(name)],
-        "exhibits": _exhibits(layout, results.files.tables, results.files.figures),
-        "view": brain_view.view_of(results),
-        "best": max(others, key=lambda name: others[name]["auc"], default=None),
-    }
-
-
-def _analysis(layout: Layout, facts: AnalysisFacts, page: Page) -> Record:
-    reported = facts.reported
-    files, contrasts = layout.analysis(reported.analysis), Results.of_analysis(layout, reported)
-    cohort, people = (
-        page.cohorts[reported.cohort],
-        read_tsv(layout.cohort(reported.cohort).subjects),
-    )
-    text, references = describe(contrasts[0], facts, cohort, people, page.version)
-    return (
-        vars(reported)
-        | vars(facts)
-        | {
-            "contrasts": [_contrast(layout, each, facts) for each in contrasts],
-            "exhibits": _exhibits(layout, files.tables, files.figures) if facts.paper else [],
-            "text": text,
-            "references": references,
-        }
+def _target_section(results: Results, answer: Answer) -> Section:
+    files, reported = results.files, results.settings
+    return Section(
+        id=answer.section,
+        group=reported.analysis,
+        title=results.title,
+        simulated=reported.simulated,
+        parts=_by_topic(read_exhibits(files.tables, files.figures), Markup()),
+        paragraphs=[f"{answer.lead} The cohort is {reported.cohort}."],
+        files=[files.metrics, files.predictions, files.folds_table],
+        key={label: METHODS[label] for label in results.labels.values() if label in METHODS},
     )
 
 
-def _cohort(layout: Layout, facts: CohortFacts) -> Record:
-    files = layout.cohort(facts.name)
-    people = read_tsv(files.subjects)
-    used = [person for person in people if person["included"] == "true"]
-    columns = {key: title for key, title in QUALITY_COLUMNS.items() if key in used[0]}
-    regions = read_tsv(files.regions)
-
-    def rounded(cell: str) -> str:
-        return cell if cell == "n/a" or cell.isdigit() else f"{float(cell):.3g}"
-
-    return vars(facts) | {
-        "exhibits": _exhibits(
-            layout, files.figures, *([files.overlays] if facts.preprocessing else [])
-        ),
-        "notes": facts.notes + screening_notes({person["id"]: person for person in used}),
-        "groups": Counter(person["group"] for person in used),
-        "excluded": [[p["id"], p["group"], p["reason"]] for p in people if p["included"] != "true"],
-        "header": ["Id", "Group", *columns.values()],
-        "rows": [[p["id"], p["group"], *(rounded(p[key]) for key in columns)] for p in used],
-        "regions": sum(
-            row["included"] == "true" and row.get("part", "n/a") == "n/a" for row in regions
-        ),
-        "removed": [[row["region"], row["reason"]] for row in regions if row["included"] != "true"],
-    }
-
-
-def _predictions(layout: Layout, facts: PredictionFacts) -> Record:
-    files = layout.prediction(facts.name)
-    rows, metrics = read_tsv(files.predictions, ["score"]), files.metrics
-    return vars(facts) | {
-        "rows": [[p["id"], p["group"], p["predicted"], f"{p['score']:.3g}"] for p in rows],
-        "trained": sum(row["in_training"] == "true" for row in rows),
-        "unscored": sum(p["included"] != "true" for p in read_tsv(files.subjects)),
-        "metrics": read_tsv(metrics, NUMBERS)[0] if metrics.exists() else None,
-    }
-
-
-def render(layout: Layout, settings: Page) -> str:
-    here = Path(__file__).parent
-    environment = jinja2.Environment(
-        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+def _overview_section(first: Results, facts: AnalysisFacts, page: Page) -> Section:
+    """What spans an analysis's targets."""
+    layout, reported = first.layout, facts.reported
+    files = layout.analysis(reported.analysis)
+    exhibits = read_exhibits(files.tables, files.figures) if facts.paper else []
+    people = read_tsv(first.cohort.subjects)
+    text, references = describe(first, facts, page.cohorts[reported.cohort], people, page.version)
+    return Section(
+        id=layout.link(files.folder),
+        group=reported.analysis,
+        title="Overview and methods" if exhibits else "Methods",
+        simulated=reported.simulated,
+        parts=[
+            *_by_topic(exhibits, Markup()),
+            Part("Methods text", prose=Prose([text], references, [])),
+        ],
     )
-    names = ("page.html", "page.css", "page.js", "brain.js")
-    page, style, *scripts = ((here / name).read_text(encoding="utf-8") for name in names)
-    return environment.from_string(page).render(
-        style=style,
-        scripts=scripts,
-        outline=brain_view.outline(),
-        with_interval=with_interval,
-        version=settings.version,
-        predictions=[_predictions(layout, own) for own in settings.predictions],
-        cohorts=[_cohort(layout, cohort) for cohort in settings.cohorts.values()],
-        analyses=[_analysis(layout, analysis, settings) for analysis in settings.analyses],
-    )
+
+
+def _files(section: Section) -> list[Path]:
+    files = list(section.files)
+    for part in section.parts:
+        files += part.prose.files if part.prose else []
+        files += [path for exhibit in part.exhibits for path in files_of(exhibit)]
+    return files
+
+
+class Report:
+    def __init__(self, layout: Layout, settings: Page) -> None:
+        self.layout, self.settings = layout, settings
+        self.of_targets: list[Answer] = []
+        self.sections: list[Section] = []
+        for facts in settings.analyses:
+            targets = Results.of_analysis(layout, facts.reported)
+            for results in targets:
+                self.of_targets.append(answer := answer_for(results, facts))
+                self.sections.append(_target_section(results, answer))
+            self.sections.append(_overview_section(targets[0], facts, settings))
+        self.answers = self.of_targets + [
+            saved_model_answer(layout, facts) for facts in settings.predictions
+        ]
+        self.sections += [saved_model_section(layout, facts) for facts in settings.predictions]
+        self.sections += [cohort_section(layout, facts) for facts in settings.cohorts.values()]
+        keys = [section.key.items() for section in self.sections]
+        self.glossary = Glossary(dict(itertools.chain(*keys)))
+
+    def text(self) -> str:
+        """For the terminal."""
+        blocks = [answer.text for answer in self.answers]
+        for name in self.settings.cohorts:
+            blocks += [
+                wrapped(f"Cohort {name}: {note}") for note in cohort_notes(self.layout.cohort(name))
+            ]
+        terms = self.glossary.terms_in(" ".join(blocks))
+        if terms:
+            blocks.append(
+                wrapped(" ".join(f"{term}: {meaning}." for term, meaning in terms.items()))
+            )
+        return "".join(f"{block}\n\n" for block in blocks).removesuffix("\n")
+
+    def html(self) -> str:
+        """provenance.json must be written first, since the page holds it."""
+        template, style, script = (
+            (Path(__file__).parent / name).read_text(encoding="utf-8")
+            for name in ("page.html", "page.css", "page.js")
+        )
+        environment = jinja2.Environment(
+            autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+        )
+        paths = [self.layout.provenance, *(path for each in self.sections for path in _files(each))]
+        subjects = [answer.title for answer in self.answers] or list(self.settings.cohorts)
+        return environment.from_string(template).render(
+            title=f"boldsift: {listing(subjects, 1)}",
+            style=Markup(style),
+            script=Markup(script),
+            viewers_shared=Markup(),
+            overview=self.of_targets,
+            answers=self.answers,
+            sections=self.sections,
+            files=Downloads(self.layout, paths),
+            files_of=files_of,
+            as_base64=as_base64,
+            terms_in=self.glossary.terms_in,
+            terms_of=self.glossary.terms_of,
+            version=self.settings.version,
+            provenance=self.layout.provenance,
+        )

@@ -2,7 +2,6 @@
 
 from collections import Counter
 
-from boldsift.report.confounds import differences
 from boldsift.report.results import MEASURE_NAMES, Results, p_text, with_interval
 from boldsift.report.tables import TableSet
 
@@ -82,26 +81,6 @@ def settings(results: Results, tables: TableSet) -> None:
     tables.add("settings", "Tuned settings", caption, rows)
 
 
-def confounds(results: Results, tables: TableSet) -> None:
-    rows = [
-        {"Covariate": row["name"].capitalize()}
-        | {
-            f"In {group}": words
-            for group, words in zip((results.positive, results.negative), row["groups"])
-        }
-        | {"p": p_text(row["p"])}
-        for row in differences(results)
-    ]
-    caption = (
-        "How the groups differ besides their diagnosis: mean ± standard deviation with Welch's "
-        "test, or counts with the chi-squared test. Motion is mean framewise displacement. Where "
-        "groups are well matched, covariates alone can score far below chance: any difference in a "
-        "training set is then the opposite of the one in its held-out people."
-    )
-    if rows:
-        tables.add("confounds", "Confounds", caption, rows)
-
-
 def sites(results: Results, tables: TableSet) -> None:
     shown = ("accuracy", "balanced_accuracy", "auc")
     rows = [
@@ -124,5 +103,4 @@ def draw(results: Results, tables: TableSet) -> None:
 
 
 def validity(results: Results, tables: TableSet) -> None:
-    confounds(results, tables)
     sites(results, tables)

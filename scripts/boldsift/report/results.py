@@ -11,7 +11,8 @@ import pandas as pd
 
 from boldsift.arrays import Array, Arrays
 from boldsift.evaluation.folds import Folds
-from boldsift.evaluation.metrics import MEASURES, TESTS, Outcome, outcomes
+from boldsift.evaluation.metrics import MEASURES, TESTS, Outcome, read_outcomes
+from boldsift.evaluation.targets import Target
 from boldsift.layout import Layout
 from boldsift.settings.reporting import PaperExhibits, Reported
 from boldsift.storage import MISSING, Record, read_arrays, read_tsv
@@ -126,6 +127,10 @@ class Results:
     def folds(self) -> Folds:
         return Folds.load(self.files.folds)
 
+    @property
+    def target(self) -> Target:
+        return self.folds.target
+
     @cached_property
     def subjects(self) -> pd.DataFrame:
         """Everyone in the cohort, by id."""
@@ -200,7 +205,7 @@ class Results:
 
     @cached_property
     def outcomes(self) -> dict[str, list[Outcome]]:
-        return outcomes(read_tsv(self.files.predictions, ["score"]), self.positive)
+        return read_outcomes(self.predictions.to_dict("records"), self.folds)
 
     @cached_property
     def by_site(self) -> list[Record]:

@@ -1,61 +1,223 @@
-"""The sentences of the page's summary that a sceptic reads first: chance and confounds."""
+"""What a sceptic asks of a target: how well, how sure, and is it chance or a confound?"""
+
+import math
 
 import numpy as np
 
+from boldsift.evaluation.metrics import SIGNIFICANT
+from boldsift.report.added_value import added_value
+from boldsift.report.answers import Answer, Finding, Tone, main_numbers
 from boldsift.report.confounds import differences
-from boldsift.report.results import Results, p_text, with_interval
-from boldsift.study.methods import COVARIATES
+from boldsift.report.results import Estimate, Results, p_words
+from boldsift.settings.reporting import AnalysisFacts
+from boldsift.signals.screening_notes import length_notes, revisit_notes
+from boldsift.storage import read_tsv
 
-LEVEL = 0.05
-
-
-def _p(p: float) -> str:
-    return f"p {p_text(p)}" if p < 0.001 else f"p = {p_text(p)}"
-
-
-def _and(names: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+USUAL_CONFOUNDS = ("age", "sex", "motion", "site")
+OF_ONE_GROUP = ("sensitivity", "specificity")
 
 
-def against_chance(results: Results) -> str:
-    count, p = (
-        results.settings.permutations,
-        next(iter(results.metrics.values()))["permutation_p"],
+def _with_and(names: list[str], word: str = "and") -> str:
+    return f" {word} ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
+def _duration(seconds: float) -> str:
+    for unit, length in (("days", 86400), ("hours", 3600), ("minutes", 60)):
+        if seconds >= 2 * length:
+            return f"about {seconds / length:.0f} {unit}"
+    return "under two minutes"
+
+
+def _headline(results: Results, method: str) -> Estimate:
+    return results.estimate(method, results.target.headline)
+
+
+def _headline_name(results: Results) -> str:
+    return results.target.measures[results.target.headline]
+
+
+def _how_well(results: Results) -> Finding:
+    target, row = results.target, results.overall.loc[results.first]
+    if target.column:
+        error = results.estimate(results.first, "mae").short
+        done = f"it missed {target.column} by {error} on average"
+        context = "That is no better than guessing the mean."
+        if row["r2"] > 0:
+            context = f"It explained {row['r2']:.0%} of the variance."
+    else:
+        shares = [row[name] for name in target.measures if name.endswith(OF_ONE_GROUP)]
+        parts = [f"{share:.0%} of the {group} group" for share, group in zip(shares, target.groups)]
+        done = f"it recognised {_with_and(parts)}"
+        context = f"Guessing averages {1 / len(target.groups):.0%}."
+    return Finding("How well?", [f"In people whom it had not seen, {done}.", context])
+
+
+def _how_sure(results: Results) -> Finding:
+    headline, folds = _headline(results, results.first), results.folds
+    people = len(set(folds.person))
+    sample = f"{people} people"
+    if not results.target.column:
+        sizes = [f"{size} {group}" for group, (size, _) in folds.sizes().items()]
+        sample += f" ({', '.join(sizes)})"
+    if people < len(folds.ids):
+        sample += f" with {len(folds.ids)} scans"
+    sentence = (
+        f"The true {_headline_name(results)} is likely between {headline.low:z.2f} and "
+        f"{headline.high:z.2f}, from {sample} under {results.protocol}."
     )
-    if not count:
-        return "No permutation test was run."
-    if 1 / (1 + count) > LEVEL:
-        return f"{count} permutations are too few to test against chance ({_p(p)})."
-    verdict = "beats chance" if p <= LEVEL else "is not shown to beat chance"
-    return f"Its AUC {verdict} ({_p(p)}, {count} permutations)."
+    return Finding("How sure?", [sentence])
 
 
-def _within_sites(results: Results, method: str) -> str:
-    rows = [row for row in results.by_site if row["method"] == method and np.isfinite(row["auc"])]
-    if not rows:
-        return "No site has both groups, so diagnosis cannot be told from site."
-    pairs = [row["n_positive"] * (row["n"] - row["n_positive"]) for row in rows]
-    area = np.average([row["auc"] for row in rows], weights=pairs)
-    return f"Among people of the same site, {results.labels[method]}'s AUC is {area:.2f}."
+def _against_chance(results: Results, seconds: float) -> Finding:
+    question, row = "Better than chance?", results.overall.loc[results.first]
+    count, p = int(row.get("permutations", results.settings.permutations)), row["permutation_p"]
+    if 1 / (1 + count) > SIGNIFICANT:
+        advice = (
+            f"Add `permutations: 999` to the analysis {results.settings.analysis}, which takes "
+            f"{_duration(seconds)} on one core for this target."
+        )
+        too_few = [f"The {count} that ran are too few."] if count else []
+        return Finding(question, [advice, *too_few], "Not tested")
+    test = f"({p_words(p)}, {count} permutations)"
+    if p <= SIGNIFICANT:
+        sentence = f"Its {_headline_name(results)} beats chance {test}."
+        return Finding(question, [sentence], "Yes", Tone.GOOD)
+    return Finding(question, [f"Shuffled labels can do as well {test}."], "Not shown", Tone.WARNING)
 
 
-def confounds(results: Results) -> list[str]:
-    """Empty where nothing is amiss."""
-    method, adjust = next(iter(results.metrics)), results.settings.adjust
-    differing = {row["name"]: row["p"] for row in differences(results) if row["p"] < LEVEL}
-    removed = [name for name in differing if name in (*adjust.regress, adjust.harmonize)]
+def _against_covariates(results: Results, facts: AnalysisFacts, baseline: str | None) -> Finding:
+    question, target = "Better than covariates?", results.target
+    if baseline == results.first:
+        return Finding(question, ["This method is the covariates alone."], "Not tested")
+    if baseline is None:
+        advice = "Name age, sex, motion or site in the cohort's `columns`, with `covariates` on."
+        return Finding(question, [advice], "Not tested")
+    alone, first = _headline(results, baseline), _headline(results, results.first)
+    p = results.overall.at[baseline, f"{target.headline}_p_holm"]
+    verdict, tone, standing = "Not shown", Tone.WARNING, "not clearly better"
+    if p < SIGNIFICANT and first.value > alone.value:
+        verdict, tone, standing = "Yes", Tone.GOOD, "better"
+    elif p < SIGNIFICANT:
+        verdict, standing = "No", "worse"
+    sentence = (
+        f"Covariates alone reach an {_headline_name(results)} of {alone.text}, and "
+        f"{results.labels[results.first]} is {standing} ({p_words(p)})."
+    )
+    joined = [name for name, pipeline in facts.pipelines.items() if pipeline.joins_covariates]
+    return Finding(question, [sentence, *added_value(results, joined, baseline)], verdict, tone)
+
+
+def _within_sites(results: Results) -> str:
+    headline, sites = results.target.headline, results.sites
+    sites = sites[sites["method"] == results.first].dropna(subset=headline)
+    if sites.empty:
+        return f"No site allows a test of its own, so {results.title} cannot be told from site."
+    weights = sites["n"]
+    if "n_positive" in sites:  # an AUC is a mean over pairs
+        weights = sites["n_positive"] * (sites["n"] - sites["n_positive"])
+    return (
+        f"Among people of the same site, {results.labels[results.first]}'s "
+        f"{_headline_name(results)} is {np.average(sites[headline], weights=weights):z.2f}."
+    )
+
+
+def _confounds(results: Results) -> Finding:
+    question, column, adjust = "Confounds?", results.target.column, results.settings.adjust
+    compared = differences(results)
+    tested = {each.name: each.p for each in compared if not math.isnan(each.p)}
+    found = {name: p for name, p in tested.items() if p < SIGNIFICANT}
     sentences = []
-    if "site" in differing:
-        sentences.append(f"Sites are confounded with diagnosis ({_p(differing['site'])}).")
-        sentences.append(_within_sites(results, method))
-    if others := [f"{name} ({_p(p)})" for name, p in differing.items() if name != "site"]:
-        sentences.append(f"The groups differ in {_and(others)}.")
-    alone = results.metrics.get(COVARIATES) if method != COVARIATES else None
-    if alone and (sentences or alone["auc_low"] > 0.5):
-        sentences.append(f"Covariates alone reach an AUC of {with_interval(alone, 'auc')}.")
-        if alone["auc"] >= results.metrics[method]["auc_low"]:
-            sentences.append(f"{results.labels[method]} is not clearly better than that.")
-    if differing:
-        how = f"adjusted for {_and(removed)}" if removed else "not adjusted for this"
-        sentences.append(f"The features were {how}.")
-    return sentences
+    if "site" in found:
+        what = column or "diagnosis"
+        sentences.append(f"Sites are confounded with {what} ({p_words(found['site'])}).")
+        sentences.append(_within_sites(results))
+    if others := [f"{name} ({p_words(p)})" for name, p in found.items() if name != "site"]:
+        start = f"{column} goes with" if column else "The groups differ in"
+        sentences.append(f"{start} {_with_and(others)}.")
+    if clear := [name for name in tested if name not in found]:
+        start = (
+            f"{column} does not clearly go with"
+            if column
+            else "The groups do not clearly differ in"
+        )
+        sentences.append(f"{start} {_with_and(clear, 'or')}.")
+    if removed := [*adjust.regress, *filter(None, [adjust.harmonize])]:
+        sentences.append(f"The features were adjusted for {_with_and(removed)}.")
+    if kept := [name for name in found if name not in removed]:
+        sentences.append(f"The features were not adjusted for {_with_and(kept, 'or')}.")
+    if unknown := [
+        name for name in USUAL_CONFOUNDS if name not in [each.name for each in compared]
+    ]:
+        sentences.append(f"The cohort's `columns` give no {_with_and(unknown, 'or')} to check.")
+    if found:
+        return Finding(question, sentences, _with_and(list(found)).capitalize(), Tone.WARNING)
+    if tested:
+        return Finding(question, sentences, "None found", Tone.GOOD)
+    return Finding(question, sentences, "Not checked")
+
+
+def _which_method(results: Results) -> Finding:
+    labels, headline, name = results.labels, results.target.headline, _headline_name(results)
+    first, table = labels[results.first], results.overall
+    sentences = [f"{first} was named in advance, by being listed first."]
+    if len(table) > 1:
+        best = table[headline].fillna(-np.inf).idxmax()
+        if best == results.first:
+            sentences.append(f"It also did best of the {len(table)} in hindsight.")
+        else:
+            sentences.append(
+                f"In hindsight {labels[best]} did best of the {len(table)}, with an {name} of "
+                f"{_headline(results, best).text}; a winner that is picked afterwards looks better "
+                "than it is."
+            )
+        verdicts, compared = table[f"{headline}_verdict"], []
+        for verdict, words in (("lower", "better"), ("higher", "worse")):
+            if others := [labels[method] for method in table.index[verdicts == verdict]]:
+                compared.append(f"{first} is clearly {words} than {_with_and(others)}.")
+        sentences += compared or [f"No method above chance clearly differs from {first}."]
+    return Finding("Which method?", sentences)
+
+
+def _lead(results: Results, chance: Finding) -> str:
+    """It claims no more than the permutation test allows."""
+    target, label = results.target, results.labels[results.first]
+    if target.column:
+        task, done = f"predict {target.column}", f"predicted {target.column}"
+    else:
+        groups = " from ".join(target.groups)
+        groups = groups if len(target.groups) == 2 else f"{_with_and(target.groups)} apart"
+        task, done = f"tell {groups}", f"told {groups}"
+    if chance.tone is Tone.GOOD:
+        return f"{label} {done} better than chance."
+    if chance.tone is Tone.WARNING:
+        return f"{label} is not shown to beat chance: it may be unable to {task}."
+    if _headline(results, results.first).low > target.chance:
+        return f"{label} seems to {task}, but was not tested against chance."
+    return f"There is no clear sign that {label} can {task}."
+
+
+def answer_for(results: Results, facts: AnalysisFacts) -> Answer:
+    target, folder = results.target, results.files.folder
+    baseline = facts.baselines.get(folder.name)
+    chance = _against_chance(results, facts.permutation_seconds[folder.name])
+    covariates = _against_covariates(results, facts, baseline)
+    lead = _lead(results, chance)
+    covariates_predict = baseline and _headline(results, baseline).low > target.chance
+    if covariates_predict and covariates.tone is Tone.WARNING:
+        lead += " It did not clearly beat the covariates alone."
+    findings = [_how_well(results), _how_sure(results), chance, covariates, _confounds(results)]
+    findings.append(_which_method(results))
+    rows = {row["id"]: row for row in read_tsv(results.cohort.subjects)}
+    people = {id_: rows[id_] for id_ in results.folds.ids}
+    if notes := facts.notes + length_notes(people) + revisit_notes(people):
+        findings.append(Finding("Also note", notes))
+    return Answer(
+        section=results.layout.link(folder),
+        title=f"{results.settings.analysis}: {results.title}",
+        simulated=results.settings.simulated,
+        method=results.labels[results.first],
+        lead=lead,
+        numbers=main_numbers(target, results.overall.loc[results.first]),
+        chance=target.chance,
+        findings=findings,
+    )

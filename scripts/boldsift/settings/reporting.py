@@ -138,6 +138,8 @@ class AnalysisFacts:
     grids: dict[str, Grid]
     kinds: dict[str, str]  # of features, by method; pipelines are not among them
     pipelines: dict[str, PipelineFacts]
+    baselines: dict[str, str]  # by target that has one: the method with the covariates alone
+    permutation_seconds: dict[str, float]  # by target: of the usual number, for all its methods
 
 
 @dataclass(frozen=True)
@@ -147,7 +149,7 @@ class PredictionFacts:
     cohort: str
     notes: list[str]
     label: str
-    groups: list[str]
+    target: TargetSettings
     simulated: bool
 
 

@@ -11,12 +11,15 @@ from boldsift.settings.reporting import (
     PipelineFacts,
     PredictionFacts,
 )
+from boldsift.settings.targets import TargetSettings
 from boldsift.study.cohort import Cohort
 from boldsift.study.entries import Entry
+from boldsift.study.methods import baseline
 from boldsift.study.predictions import Prediction
 from boldsift.study.study import Study
+from boldsift.study.workload import Workload
 
-PAGE = Step("page", "", {"page": ANY.page, "provenance": ANY.provenance})
+PAGE = Step("page", "", {"page": ANY.page, "summary": ANY.summary, "provenance": ANY.provenance})
 STEPS = [PAGE]
 
 
@@ -53,6 +56,7 @@ def _pipeline(entry: Entry) -> PipelineFacts:
 def _analysis(exhibits: ExhibitJobs) -> AnalysisFacts:
     analysis = exhibits.analysis
     entries = {method: analysis.entries[method] for method in analysis.methods}
+    baselines = {folder: baseline(target.kind) for folder, target in analysis.targets.items()}
     return AnalysisFacts(
         reported=exhibits.reported,
         notes=analysis.notes,
@@ -61,6 +65,11 @@ def _analysis(exhibits: ExhibitJobs) -> AnalysisFacts:
         grids=analysis.grids,
         kinds={method: entry.features for method, entry in entries.items() if not entry.pipeline},
         pipelines={name: _pipeline(entry) for name, entry in entries.items() if entry.pipeline},
+        baselines={folder: name for folder, name in baselines.items() if name in entries},
+        permutation_seconds={
+            folder: sum(Workload(analysis, folder, name).permutation_seconds for name in entries)
+            for folder in analysis.targets
+        },
     )
 
 
@@ -71,7 +80,7 @@ def _prediction(name: str, prediction: Prediction) -> PredictionFacts:
         cohort=prediction.cohort_name,
         notes=prediction.notes,
         label=prediction.entry.label,
-        groups=prediction.model["groups"],
+        target=TargetSettings(prediction.model["groups"], prediction.model.get("column")),
         simulated=prediction.model["simulated"] or prediction.cohort.simulated,
     )
 

@@ -39,6 +39,9 @@ VALIDITY = Exhibits(
     figures="boldsift.report.validity_figures:permutations",
     tables="boldsift.report.performance_tables:validity",
 )
+PEOPLE = Exhibits(
+    Topic.VALIDITY, figures="boldsift.report.flow:draw", tables="boldsift.report.confounds:table"
+)
 AUDIT = Exhibits(Topic.VALIDITY, figures="boldsift.report.validity_figures:audit")
 SETTINGS = Exhibits(Topic.DETAILS, tables="boldsift.report.performance_tables:settings")
 
@@ -103,7 +106,7 @@ class ExhibitJobs:
     def _declared(self, jobs: ContrastJobs) -> Declared:
         """A contrast's exhibits."""
         read, paper = self.results[jobs.contrast], self.analysis.paper
-        declared = [(PERFORMANCE, read), (VALIDITY, read), (SETTINGS, read)]
+        declared = [(PERFORMANCE, read), (PEOPLE, read), (VALIDITY, read), (SETTINGS, read)]
         if jobs.audits:
             declared.append((AUDIT, products(jobs.audits)))
         if paper and paper.of_contrast:

@@ -1,0 +1,53 @@
+"""The parts of the page below its summary."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pandas as pd
+from markupsafe import Markup
+
+from boldsift.report.exhibits import Exhibit
+from boldsift.storage import MISSING
+
+
+@dataclass(frozen=True)
+class Prose:
+    paragraphs: list[str]
+    references: list[str]
+    files: list[Path]
+
+
+@dataclass(frozen=True)
+class Part:
+    title: str
+    exhibits: list[Exhibit] = field(default_factory=list)
+    viewer: Markup = field(default_factory=Markup)
+    prose: Prose | None = None
+
+
+@dataclass(frozen=True)
+class Section:
+    id: str
+    group: str  # its heading in the menu
+    title: str
+    simulated: bool
+    parts: list[Part]
+    paragraphs: list[str] = field(default_factory=list)
+    files: list[Path] = field(default_factory=list)
+    key: dict[str, str] = field(default_factory=dict)  # what each method is, by label
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if pd.isna(value):
+        return MISSING
+    if isinstance(value, float):
+        return f"{value:.0f}" if abs(value) >= 100 else f"{value:.3g}"
+    return str(value)
+
+
+def as_exhibit(title: str, caption: str, table: pd.DataFrame, headings: dict[str, str]) -> Exhibit:
+    """The named columns of a result file, as a table that is on the page alone."""
+    rows = [list(map(_cell, row)) for row in table[list(headings)].itertuples(index=False)]
+    return Exhibit("", title, caption, [], header=list(headings.values()), rows=rows)
