@@ -72,7 +72,7 @@ def test_a_persons_visits_share_a_fold(here, declared):
     run_here(config)
     summary = Path("results/index.html").read_text().partition("</section>")[0]
     assert ("may be one person (s00 and s01 and s02" in summary) != declared
-    assert ("with 30 scans" in summary) == declared
+    assert ("with 60 scans" in summary) == declared
 
 
 def test_shuffling_gives_all_of_a_persons_rows_one_label():
