@@ -66,11 +66,13 @@ def _draw_at(axes: Axes, graph: Graph, points: Array, limit: float) -> None:
     )
     axes.add_collection(lines, autolim=False)
     is_end = np.isnan(graph.node_values)
-    axes.scatter(*points[is_end].T, s=7, color="#333333", linewidths=0, zorder=4)
+    x, y = points.T
+    axes.scatter(x[is_end], y[is_end], s=7, color="#333333", linewidths=0, zorder=4)
     order = np.flatnonzero(~is_end)[np.argsort(np.abs(graph.node_values[~is_end]))]
     values = graph.node_values[order]
     axes.scatter(
-        *points[order].T,
+        x[order],
+        y[order],
         s=15 + 55 * np.abs(values) / limit,
         color=colours(scale(values)),
         edgecolors="#333333",
