@@ -52,6 +52,10 @@ class MethodFiles:
         self.tuning = folder / "tuning.tsv"
         self.votes = folder / "votes.tsv"
         self.features = folder / "features.tsv"
+        self.regions = folder / "regions.tsv"
+        self.networks = folder / "networks.tsv"
+        self.views = folder / "views.tsv"
+        self.leading_values = folder / "leading_values.npz"
         self.directions = folder / "directions.tsv"
         self.sweep = folder / "sweep.tsv"
         self.model = folder / "model.zip"
@@ -71,6 +75,7 @@ class ContrastFiles(_Exhibits):
         self.by_site = folder / "metrics_by_site.tsv"
         self.permutations = folder / "permutations.tsv"
         self.audit = folder / "audit.tsv"
+        self.learning_curve = folder / "learning_curve.tsv"
 
     def fold_networks(self, network: str) -> Path:
         return self.folder / "fold_networks" / f"{network}.npz"

@@ -78,9 +78,12 @@ def as_cell(value: Any) -> str:
     return str(value)
 
 
-def write_tsv(path: str | Path, records: Iterable[Mapping[str, Any]]) -> None:
+def write_tsv(
+    path: str | Path, records: Iterable[Mapping[str, Any]], if_empty: Iterable[str] = ()
+) -> None:
+    """`if_empty` is the header of a table that has no rows."""
     rows = list(records)
-    columns = list(dict.fromkeys(column for row in rows for column in row))
+    columns = list(dict.fromkeys(column for row in rows for column in row) or if_empty)
     with Path(path).open("w", newline="", encoding="utf-8") as file:
         writer = csv.writer(file, delimiter="\t", lineterminator="\n")
         writer.writerow(map(as_cell, columns))

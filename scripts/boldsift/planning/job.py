@@ -37,6 +37,7 @@ class Step:
     wildcards: str  # as a path
     files: dict[str, Path] = field(default_factory=dict)  # by role
     folders: dict[str, Path] = field(default_factory=dict)
+    runs_like: str = ""  # another step, whose module it shares
 
     @property
     def job_name(self) -> str:
@@ -44,7 +45,7 @@ class Step:
 
     @property
     def module(self) -> str:
-        return str(PACKAGE / "steps" / f"{self.name}.py")
+        return str(PACKAGE / "steps" / f"{self.runs_like or self.name}.py")
 
 
 @dataclass(frozen=True)
