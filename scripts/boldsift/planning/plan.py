@@ -28,8 +28,7 @@ class Plan:
         for name, analysis in study.analyses.items():
             people = self.cohorts[analysis.config.cohort]
             contrasts = [
-                fitting.ContrastJobs(study, name, contrast, people)
-                for contrast in analysis.targets
+                fitting.ContrastJobs(study, name, contrast, people) for contrast in analysis.targets
             ]
             self.contrasts |= {(name, jobs.contrast): jobs for jobs in contrasts}
             exhibits.append(reporting.ExhibitJobs(study, name, contrasts))

@@ -46,7 +46,7 @@ def _described(values: pd.Series, everyone: pd.Series) -> str:
     return ", ".join(f"{level}: {(values == level).sum()}" for level in levels)
 
 
-def _association(first: pd.Series, second: pd.Series) -> float:
+def association(first: pd.Series, second: pd.Series) -> float:
     """The p-value of the test that suits two columns of numbers or categories."""
     known = first.notna() & second.notna()
     first, second = first[known], second[known]
@@ -76,7 +76,7 @@ def differences(results: Results) -> list[Difference]:
         Difference(
             name,
             {heading: _described(values[mask], values) for heading, mask in members.items()},
-            _association(values, predicted),
+            association(values, predicted),
         )
         for name, values in _covariates(results).items()
     ]

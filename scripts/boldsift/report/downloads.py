@@ -2,7 +2,6 @@
 
 import base64
 import gzip
-from collections.abc import Iterable
 from pathlib import Path
 
 from boldsift.layout import Layout
@@ -22,12 +21,12 @@ def files_of(exhibit: Exhibit) -> list[Path]:
 
 
 class Downloads:
-    def __init__(self, layout: Layout, paths: Iterable[Path]) -> None:
+    def __init__(self, layout: Layout, contents: dict[Path, bytes]) -> None:
         """Where they are too much, the largest are left out."""
         self.link = layout.link
         packed = {
-            self.link(path): as_base64(gzip.compress(path.read_bytes(), compresslevel=6, mtime=0))
-            for path in paths
+            self.link(path): as_base64(gzip.compress(content, compresslevel=6, mtime=0))
+            for path, content in contents.items()
         }
         self.embedded: dict[str, str] = {}
         room = MOST_BYTES

@@ -64,17 +64,20 @@ def _overview_section(first: Results, facts: AnalysisFacts, page: Page) -> Secti
         simulated=reported.simulated,
         parts=[
             *_by_topic(exhibits, Markup()),
-            Part("Methods text", prose=Prose([text], references, [])),
+            Part("Methods text", prose=Prose([text], references, {})),
         ],
     )
 
 
-def _files(section: Section) -> list[Path]:
-    files = list(section.files)
-    for part in section.parts:
-        files += part.prose.files if part.prose else []
-        files += [path for exhibit in part.exhibits for path in files_of(exhibit)]
-    return files
+def _offered(sections: list[Section], provenance: Path) -> dict[Path, bytes]:
+    paths, texts = [provenance], {}
+    for section in sections:
+        paths += section.files
+        for part in section.parts:
+            paths += [path for exhibit in part.exhibits for path in files_of(exhibit)]
+            texts |= part.prose.files if part.prose else {}
+    contents = {path: path.read_bytes() for path in paths}
+    return contents | {path: text.encode() for path, text in texts.items()}
 
 
 class Report:
@@ -119,7 +122,6 @@ class Report:
         environment = jinja2.Environment(
             autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
         )
-        paths = [self.layout.provenance, *(path for each in self.sections for path in _files(each))]
         subjects = [answer.title for answer in self.answers] or list(self.settings.cohorts)
         return environment.from_string(template).render(
             title=f"boldsift: {listing(subjects, 1)}",
@@ -129,7 +131,7 @@ class Report:
             overview=self.of_targets,
             answers=self.answers,
             sections=self.sections,
-            files=Downloads(self.layout, paths),
+            files=Downloads(self.layout, _offered(self.sections, self.layout.provenance)),
             files_of=files_of,
             as_base64=as_base64,
             terms_in=self.glossary.terms_in,

@@ -14,7 +14,7 @@ from boldsift.storage import MISSING
 class Prose:
     paragraphs: list[str]
     references: list[str]
-    files: list[Path]
+    files: dict[Path, str]  # what the page offers of it, by the paths that name them
 
 
 @dataclass(frozen=True)
