@@ -33,7 +33,7 @@ def _for_snakemake(arguments: list[str]) -> list[str]:
         if word != "--verbose"  # Snakemake's would add its debugging
     ]
     if words and words[0].endswith((".yaml", ".yml")):  # as `check` and `clean` take it
-        words = [*words[1:], "--configfile", words[0]]
+        words[0] = f"--configfile={words[0]}"
     return ["--snakefile", str(WORKFLOW / "Snakefile"), *words]
 
 
