@@ -155,7 +155,7 @@ properties:
             minItems: 2
             maxItems: 12
             uniqueItems: true
-            description: "2 to 12 different groups, as in contrasts: [[patient, control]]"
+            description: "a pair of different groups, or up to 12, as in contrasts: [[patient, control]]"
         targets: {type: array, items: {type: string, minLength: 1}, minItems: 1, uniqueItems: true}
         among: {type: array, items: {type: string}, minItems: 1, uniqueItems: true}
         bandpass:
