@@ -1,5 +1,6 @@
 """One person under several ids, and scans of unequal length, must not pass for a diagnosis."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import nibabel
@@ -18,6 +19,7 @@ from boldsift.signals.runs import Run
 from boldsift.signals.simulate import simulate_subject
 from boldsift.sources.simulated import run_files
 from builders import DATA, design_for, included, needs_data, people, run_here
+from methods.cohorts import loop_for, small_features
 
 CONTRAST = Path("results/analyses/a/patient_vs_control")
 MODEL = str(CONTRAST / "edges-svm/model.zip")
@@ -85,11 +87,26 @@ def test_shuffling_gives_all_of_a_persons_rows_one_label():
     assert len(np.unique(labels, axis=0)) > 5
 
 
-def test_a_match_across_sites_does_not_stop_leaving_each_site_out():
+def test_a_revisit_at_another_site_never_trains_the_model_that_scores_its_twin():
     listed = people(16, sites=2)
     matched = included(listed) | {"000": "000", "002": "000"}
     assert listed["000"].site != listed["002"].site
-    assert len(make_folds(matched, design_for(listed, outer="site"))) == 2
+    folds = make_folds(matched, design_for(listed, outer="site"), final=True)
+    assert len(folds) == 2
+    for fold, twin in enumerate((2, 0)):
+        training, held_out = folds.split(fold)
+        assert len(held_out) == 8
+        assert set(range(16)) - {*training, *held_out} == {twin}
+    assert len(folds.split(2)[0]) == 16
+
+    trained = []
+    loop = loop_for(
+        "edges-ttest", small_features("edges-ttest", 16), replace(folds, inner=folds.inner[:1])
+    )
+    trial = loop.method.trial
+    loop.method.trial = lambda rows, *more: trained.extend(rows) or trial(rows, *more)
+    loop.tune()
+    assert set(trained) == set(folds.split(0)[0])
 
 
 def test_ten_visits_each_are_all_found():

@@ -16,6 +16,7 @@ from boldsift.settings.targets import TargetSettings
 from boldsift.storage import Record, read_arrays, read_json, write_arrays
 
 HELD_OUT = -1
+SET_ASIDE = -2  # neither trains nor is scored, for seeming to be someone who is held out
 SWEEP_FOLDS = 5
 
 # A cohort's ids in the order of its features, each with the first id that seems to be that person.
@@ -34,7 +35,7 @@ class Folds:
     labels: Array  # each person's number, or their group as in `target.labels`
     target: Target
     repeat: Array  # per outer fold
-    inner: Array  # (outer folds, people): a person's inner fold, or HELD_OUT
+    inner: Array  # (outer folds, people): a person's inner fold, HELD_OUT or SET_ASIDE
     person: Array  # equal numbers for rows that the participants table gives as one person
     same_brain: Array  # likewise, with the rows that seem to be one person
 
@@ -62,8 +63,7 @@ class Folds:
 
     def split(self, fold: int) -> tuple[Array, Array]:
         """The people who train, and those who are held out."""
-        held_out = self.inner[fold] == HELD_OUT
-        return np.flatnonzero(~held_out), np.flatnonzero(held_out)
+        return np.flatnonzero(self.inner[fold] >= 0), np.flatnonzero(self.inner[fold] == HELD_OUT)
 
     def holder(self) -> Array:
         """The fold that holds each person out, in the first repeat."""
@@ -115,6 +115,10 @@ def families_of(people: dict[str, Member]) -> list[Family]:
     return list(families.values())
 
 
+def _ids(families: list[Family]) -> list[str]:
+    return [person.id for family in families for person in family]
+
+
 def _labels(families: list[Family]) -> Array:
     return np.array([person.label for family in families for person in family])
 
@@ -124,8 +128,7 @@ def _stratify(families: list[Family], count: int, salt: str, target: Target) -> 
 
     Strata follow from these people's labels alone, so inner folds know no held-out label.
     """
-    ids = [person.id for family in families for person in family]
-    stratum = dict(zip(ids, target.strata(_labels(families)).tolist()))
+    stratum = dict(zip(_ids(families), target.strata(_labels(families)).tolist()))
 
     def kinds(family: Family) -> list[tuple[int, str]]:
         return sorted((stratum[person.id], person.site) for person in family)
@@ -148,29 +151,40 @@ def _stratify(families: list[Family], count: int, salt: str, target: Target) -> 
     return folds
 
 
-def _by_site(families: list[Family]) -> list[list[Family]]:
-    sites: dict[str, list[Family]] = {}
-    for family in families:
-        if len(own := {person.site for person in family}) > 1 or "" in own:
+def _split(
+    families: list[Family], scheme: int | str, salt: str, target: Target
+) -> list[list[Family]]:
+    if scheme == "loo":
+        return [[family] for family in families]
+    return _stratify(families, int(scheme), salt, target)
+
+
+def _sites(people: dict[str, Member]) -> list[str]:
+    declared = {id_: replace(member, same_brain=member.person) for id_, member in people.items()}
+    for family in families_of(declared):
+        if len(sites := {person.site for person in family}) > 1 or "" in sites:
             who = " and ".join(person.id for person in family)
             raise StudyError(
                 f"outer: site needs one known site per person and family, which {who} lack. "
                 "Complete the site column, list them in exclude.ids, or use k folds."
             )
-        sites.setdefault(own.pop(), []).append(family)
-    if len(sites) < 2:
+    if len(sites := {member.site for member in people.values()}) < 2:
         raise StudyError("outer: site needs two sites or more. Use k folds.")
-    return [sites[site] for site in sorted(sites)]
+    return sorted(sites)
 
 
-def _split(
-    families: list[Family], scheme: int | str, salt: str, target: Target
-) -> list[list[Family]]:
+def _outer_folds(
+    people: dict[str, Member], scheme: int | str, salt: str, target: Target
+) -> Iterator[tuple[list[str], list[Family]]]:
+    """Each fold's held-out ids, and the families that train: those with nobody held out."""
+    families = families_of(people)
     if scheme == "site":
-        return _by_site(families)
-    if scheme == "loo":
-        return [[family] for family in families]
-    return _stratify(families, int(scheme), salt, target)
+        folds = [[id_ for id_ in people if people[id_].site == site] for site in _sites(people)]
+    else:
+        folds = list(map(_ids, _split(families, scheme, salt, target)))
+    for held_out in folds:
+        away = set(held_out)
+        yield held_out, [family for family in families if away.isdisjoint(_ids([family]))]
 
 
 def _unrelated(families: list[Family], target: Target) -> dict[str, int]:
@@ -212,13 +226,6 @@ def among(included: Included, contrast: Contrast) -> dict[str, Member]:
     }
 
 
-def _at_own_site(member: Member) -> Member:
-    """A site is held out whole, so rows that only seem to be one person cannot tie two sites."""
-    if member.person or not member.same_brain:
-        return member
-    return replace(member, same_brain=f"{member.same_brain} at {member.site}")
-
-
 def _numbered(names: list[str]) -> Array:
     """A row without a name is like no other."""
     numbers: dict[str | int, int] = {}
@@ -228,30 +235,28 @@ def _numbered(names: list[str]) -> Array:
 def make_folds(included: Included, design: Design, final: bool = False) -> Folds:
     contrast, cv = design.contrast, design.cv
     people, target = among(included, contrast), target_of(contrast.target)
-    if cv.outer == "site":
-        people = {id_: _at_own_site(member) for id_, member in people.items()}
     places = {id_: place for place, id_ in enumerate(people)}
     families = families_of(people)
     _require_enough(families, "outer", cv.outer, target)
     repeats, inner = [], []
 
-    def add(repeat: int, fold: int, training: list[Family]) -> None:
+    def add(repeat: int, fold: int, held_out: list[str], training: list[Family]) -> None:
         if cv.inner != 1:
             _require_enough(training, "inner", cv.inner, target)
-        assignment = np.full(len(people), HELD_OUT, np.int16)
+        assignment = np.full(len(people), SET_ASIDE, np.int16)
+        assignment[[places[id_] for id_ in held_out]] = HELD_OUT
         salt = f"{contrast.seed} {repeat} {fold}"
         for number, members in enumerate(_split(training, cv.inner, salt, target)):
-            assignment[[places[person.id] for family in members for person in family]] = number
+            assignment[[places[id_] for id_ in _ids(members)]] = number
         repeats.append(repeat)
         inner.append(assignment)
 
     for repeat in range(cv.repeats):
-        outer = _split(families, cv.outer, f"{contrast.seed} {repeat}", target)
-        for fold, held_out in enumerate(outer):
-            training = [family for other in outer if other is not held_out for family in other]
-            add(repeat, fold, training)
+        outer = _outer_folds(people, cv.outer, f"{contrast.seed} {repeat}", target)
+        for fold, (held_out, training) in enumerate(outer):
+            add(repeat, fold, held_out, training)
     if final:
-        add(cv.repeats, 0, families)
+        add(cv.repeats, 0, [], families)
     return Folds(
         ids=np.array(list(people)),
         rows=np.array([row for row, id_ in enumerate(included) if id_ in people]),

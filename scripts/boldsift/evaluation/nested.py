@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from boldsift.arrays import Array, Arrays
-from boldsift.evaluation.folds import HELD_OUT, Folds
+from boldsift.evaluation.folds import Folds
 from boldsift.evaluation.scoring import Scale
 from boldsift.methods.base import Method, training_key
 from boldsift.parts.feature import Fold
@@ -31,7 +31,7 @@ def training_sets(folds: Folds, across_folds: bool = True) -> list[Uses]:
     sets: dict[tuple[int, bytes], Uses] = {}
     for outer, assignment in enumerate(folds.inner):
         for inner in range(assignment.max() + 1):
-            absent = np.flatnonzero((assignment == HELD_OUT) | (assignment == inner))
+            absent = np.flatnonzero((assignment < 0) | (assignment == inner))
             key = 0 if across_folds else outer, absent.tobytes()
             sets.setdefault(key, []).append((outer, inner))
     return list(sets.values())
@@ -67,7 +67,8 @@ class Loop:
     def _trial(self, uses: Uses, asked: list[int]) -> Arrays:
         """Some candidates' votes from one training set, for (outer fold, person) pairs."""
         outer, inner = uses[0]
-        training = np.flatnonzero(~np.isin(self.folds.inner[outer], (HELD_OUT, inner)))
+        people = self.folds.split(outer)[0]
+        training = people[self.folds.inner[outer, people] != inner]
         pairs = np.array(
             [(o, p) for o, i in uses for p in np.flatnonzero(self.folds.inner[o] == i)]
         )
