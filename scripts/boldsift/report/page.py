@@ -9,6 +9,7 @@ from markupsafe import Markup
 from boldsift.errors import listing
 from boldsift.layout import Layout
 from boldsift.report.answers import Answer, wrapped
+from boldsift.report.brain_view import shared, viewer
 from boldsift.report.cohort_section import cohort_notes, cohort_section
 from boldsift.report.downloads import Downloads, as_base64, files_of
 from boldsift.report.exhibits import Exhibit, read_exhibits
@@ -43,7 +44,7 @@ def _target_section(results: Results, answer: Answer) -> Section:
         group=reported.analysis,
         title=results.title,
         simulated=reported.simulated,
-        parts=_by_topic(read_exhibits(files.tables, files.figures), Markup()),
+        parts=_by_topic(read_exhibits(files.tables, files.figures), viewer(files.tables)),
         paragraphs=[f"{answer.lead} The cohort is {reported.cohort}."],
         files=[files.metrics, files.predictions, files.folds_table],
         key={label: METHODS[label] for label in results.labels.values() if label in METHODS},
@@ -127,7 +128,7 @@ class Report:
             title=f"boldsift: {listing(subjects, 1)}",
             style=Markup(style),
             script=Markup(script),
-            viewers_shared=Markup(),
+            viewers_shared=shared(),
             overview=self.of_targets,
             answers=self.answers,
             sections=self.sections,
