@@ -65,17 +65,23 @@ def _parser() -> argparse.ArgumentParser:
     clean.add_argument("--delete", action="store_true", help="remove them, but for saved models")
     clean.add_argument("--models", action="store_true", help="with --delete: saved models too")
     clean.set_defaults(act=_clean)
-    commands.add_parser(
+    # This one only gives the help. Snakemake reads the arguments.
+    run = commands.add_parser(
         "run",
-        help="run a study, as in: run study.yaml --cores 4. It takes Snakemake's options, and "
-        "--verbose shows Snakemake's output",
+        help="run a study, as in: run study.yaml --cores 4",
+        epilog="Any other argument goes to Snakemake: `snakemake --help` lists them.",
     )
+    run.add_argument("config", nargs="?", help="or --configfile FILE; without either, the demo")
+    run.add_argument("--cores", metavar="N", help="how many to use, or all")
+    run.add_argument("--profile", help="for a cluster, such as profiles/slurm")
+    run.add_argument("--dry-run", action="store_true", help="list the jobs, and run none")
+    run.add_argument("--verbose", action="store_true", help="show Snakemake's output too")
     return parser
 
 
 def main() -> None:
     try:
-        if sys.argv[1:2] == ["run"]:  # its arguments are Snakemake's
+        if sys.argv[1:2] == ["run"] and {"-h", "--help"}.isdisjoint(sys.argv):
             _run(sys.argv[2:])
         else:
             given = _parser().parse_args()
