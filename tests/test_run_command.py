@@ -3,21 +3,34 @@
 import io
 import os
 import re
+import signal
 import subprocess
 import sys
 
 import pytest
 import yaml
 
-from boldsift.commands.run_events import job_errors
+from boldsift.commands.run_events import Failure, job_errors
 from boldsift.commands.stages import Stages
 from builders import ROOT, jobs, run_here, series_study
 
 
+def started(*arguments):
+    code = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler); "
+    return subprocess.Popen(
+        [sys.executable, "-c", code + "from boldsift.cli import main; main()", "run", *arguments],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        env=os.environ | {"PYTHONPATH": str(ROOT / "scripts")},
+        start_new_session=True,
+    )
+
+
 def boldsift_run(*arguments):
-    command = [sys.executable, "-c", "from boldsift.cli import main; main()", "run", *arguments]
-    environment = os.environ | {"PYTHONPATH": str(ROOT / "scripts")}
-    return subprocess.run(command, capture_output=True, text=True, env=environment)
+    process = started(*arguments)
+    stdout, stderr = process.communicate()
+    return subprocess.CompletedProcess(arguments, process.returncode, stdout, stderr)
 
 
 @pytest.fixture
@@ -50,6 +63,14 @@ def test_a_failed_job_is_told_once_in_our_words(here, config):
     assert (done.returncode, done.stdout) == (1, "")
 
 
+def test_an_interrupted_run_blames_no_job(config):
+    process = started("study.yaml", "--cores", "1")
+    next(line for line in process.stderr if line.startswith("Reading done"))
+    os.killpg(process.pid, signal.SIGINT)
+    errors = [line for line in process.communicate()[1].splitlines() if line.startswith("Error")]
+    assert errors == ["Error: the run was stopped. Run again to go on; finished work is kept."]
+
+
 def test_a_mistake_in_the_config_comes_without_snakemakes_frames(here, config):
     config["analyses"]["a"]["methods"] = ["edges-svn"]
     (here / "study.yaml").write_text(yaml.safe_dump(config))
@@ -65,10 +86,12 @@ def test_jobs_that_fail_alike_share_a_line(tmp_path):
     (tmp_path / "logs").mkdir()
     for name, text in texts.items():
         (tmp_path / f"logs/{name}.log").write_text(text)
-    bad, crashed, killed = job_errors([tmp_path / f"logs/{name}.log" for name in texts])
+    bad, crashed, killed = job_errors(
+        [Failure(tmp_path / f"logs/{name}.log", "Its status is TIMEOUT.") for name in texts]
+    )
     assert "The same for 5 people" in bad
     assert re.search(r"\(MemoryError\).*crash1.log and 1 more", crashed)
-    assert killed.startswith("killed stopped without a message")
+    assert killed == "killed stopped without a message. Its status is TIMEOUT."
 
 
 def test_a_terminal_gets_a_bar_for_each_stage(monkeypatch):

@@ -21,8 +21,6 @@ from boldsift.errors import StudyError, full_disk_explained
 from boldsift.layout import Layout
 from boldsift.running.code import WORKFLOW
 
-INTERRUPTED = "the run was stopped. Run again to go on; finished work is kept."
-
 
 def _for_snakemake(arguments: list[str]) -> list[str]:
     """`profiles/slurm` means the bundled one, unless the working directory has its own."""
@@ -100,7 +98,7 @@ def run(arguments: list[str]) -> None:
 
     if not succeeded:
         print(
-            "\n".join(f"Error: {line}" for line in events.errors() or [INTERRUPTED]),
+            "\n".join(f"Error: {line}" for line in events.errors()),
             file=sys.stderr,
         )
         sys.exit(f"Snakemake's log: {log}" if events.started and not verbose else 1)

@@ -2,6 +2,7 @@
 
 import logging
 import re
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -18,29 +19,40 @@ LOCKED = (
     "another run is using this folder, or one was killed. If none is running, add --unlock to the "
     "command, and then run it again without."
 )
-# Snakemake puts the exception's kind and place above a message, and its frames below.
+INTERRUPTED = "the run was stopped. Run again to go on; finished work is kept."
+OUT_OF_MEMORY = "It may have run out of memory: try fewer --cores."
+# Snakemake's words, where it gives no event.
+STOPPING = re.compile("on user request|Will exit after finishing")
+A_JOB_FAILED = re.compile(r"\ARuleException|At least one job did not complete")
+# It puts the exception's kind and place above a message, and its frames below.
 AROUND_A_MESSAGE = re.compile(r'\A\w+(Error|Exception)\b.*:\n|\AError: |^  File ".*\n?', re.M)
 
 
-def job_errors(logs: list[Path]) -> list[str]:
+@dataclass(frozen=True)
+class Failure:
+    log: Path
+    remark: str = ""  # the cluster's, such as the state in which the job ended
+
+
+def job_errors(failures: list[Failure]) -> list[str]:
     """A fault that many jobs share is told once."""
     lines, silent = [], []
     crashes: dict[str, list[Path]] = {}
-    for log in logs:
+    for failure in failures:
+        log = failure.log
         text = log.read_text(encoding="utf-8", errors="replace") if log.exists() else ""
         if text.startswith("Error: "):
             lines += text.removeprefix("Error: ").splitlines()
         elif "Traceback (most recent call last)" in text:
             crashes.setdefault(text.strip().splitlines()[-1], []).append(log)
         elif not text.startswith("Finished"):  # on a cluster, a job fails with its whole group
-            silent.append(log.as_posix().rpartition("logs/")[2].removesuffix(".log"))
+            silent.append(failure)
     for fault, places in crashes.items():
         lines.append(f"a job failed unexpectedly ({fault}). See {listing(places, 1)}.")
     if silent:
-        lines.append(
-            f"{listing(silent, 3)} stopped without a message. A job that runs out of memory or "
-            "time does that: use fewer --cores, or on a cluster ask for more with --set-resources."
-        )
+        jobs = [each.log.as_posix().rpartition("logs/")[2].removesuffix(".log") for each in silent]
+        remark = " ".join(silent[0].remark.split()) or OUT_OF_MEMORY
+        lines.append(f"{listing(jobs, 3)} stopped without a message. {remark}")
     return StudyError("\n".join(lines)).brief().splitlines()
 
 
@@ -53,7 +65,8 @@ class RunEvents(logging.Handler):
         self.page_is_current = False
         self._notes: list[str] = []  # the planner's warnings
         self._rules: dict[int, str] = {}  # by job number
-        self._failed: dict[int, list[Path]] = {}  # the logs, likewise
+        self._failed: dict[int, Failure] = {}  # likewise
+        self._interrupted = False
         self._other_errors: list[str] = []
 
     def emit(self, record: Any) -> None:
@@ -63,6 +76,8 @@ class RunEvents(logging.Handler):
         match getattr(record, "event", None):
             case None if record.levelno == logging.WARNING:
                 self._notes.append(record.getMessage())
+            case None if STOPPING.search(record.getMessage()):
+                self._interrupted = True
             case LogEvent.WORKFLOW_STARTED:
                 self.started = True
                 self.stages.tell(self._notes)
@@ -74,15 +89,16 @@ class RunEvents(logging.Handler):
                 self._failed.pop(record.job_id, None)  # a cluster tries a job again
                 self.page_is_current |= self._rules[record.job_id] == PAGE
                 self.stages.finish_job(self._rules[record.job_id])
-            case LogEvent.JOB_ERROR:
-                self._failed[record.jobid] = [Path(log) for log in record.log[:1]]
+            case LogEvent.JOB_ERROR if record.log:
+                self._failed[record.jobid] = Failure(Path(record.log[0]), record.rule_msg or "")
             case LogEvent.ERROR if record.exception == "LockException":
                 self._other_errors.append(LOCKED)
-            case LogEvent.ERROR:
+            case LogEvent.ERROR if not A_JOB_FAILED.search(record.getMessage()):
                 self._other_errors += AROUND_A_MESSAGE.sub("", record.getMessage()).splitlines()
         self.stages.failures = len(self._failed)
 
     def errors(self) -> list[str]:
-        """Where jobs failed, Snakemake's own errors only repeat that they did."""
-        logs = [log for logs in self._failed.values() for log in logs]
-        return job_errors(logs) or [line for line in dict.fromkeys(self._other_errors) if line]
+        """Those of a run that did not succeed."""
+        others = [line for line in dict.fromkeys(self._other_errors) if line]
+        errors = job_errors(list(self._failed.values())) + others
+        return [INTERRUPTED] if self._interrupted or not errors else errors
