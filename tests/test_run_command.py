@@ -45,7 +45,7 @@ def test_a_run_prints_its_stages_and_its_result_and_logs_the_rest(here, config):
     assert jobs(boldsift_run("study.yaml", "--dry-run").stdout) == {"page": 1}
     done = boldsift_run("study.yaml", "--cores", "1")
     assert re.fullmatch(r"Jobs to run: 1\nReporting done: 1 of 1 jobs, 0:0\S+\n", done.stderr)
-    assert re.match(r"\na: patient vs control\n  SVM .*\n  AUC \d", done.stdout)
+    assert re.match(r"\na: patient vs control\n  .*SVM .*\n  AUC \d", done.stdout)
     assert done.stdout.endswith(f"Report: {here / 'out/index.html'}\n")
     logs = [log.read_text() for log in here.glob(".snakemake/log/*.boldsift.log")]
     assert jobs("".join(logs)) == {"page": 1}
@@ -101,8 +101,10 @@ def test_a_terminal_gets_a_bar_for_each_stage(monkeypatch):
 
     monkeypatch.setenv("TERM", "xterm")
     stages = Stages(screen := Terminal(), alone=True)
-    stages.start({"page": 1, "tune": 3, "train": 2, "all": 1, "total": 7})
+    stages.start({"page": 1, "tune": 3, "train": 2, "read_series_1": 1, "all": 1})
     stages.finish_job("tune")
     stages.failures = 1
     stages.close()
-    assert re.search(r"Fitting.*━.*1/5.*\nReporting.*0/1.*\n.*1 failed", screen.getvalue())
+    assert re.search(
+        r"Reading.*0/1.*\nFitting.*━.*1/5.*\nReporting.*0/1.*\n.*1 failed", screen.getvalue()
+    )

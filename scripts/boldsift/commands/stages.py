@@ -1,8 +1,10 @@
 """A run's progress by stage: bars on a terminal, and elsewhere a line as each stage ends."""
 
+import re
 import time
 from collections import Counter
-from datetime import timedelta
+from datetime import re
+import timedelta
 from typing import TextIO
 
 from rich.console import Console
@@ -14,7 +16,7 @@ from rich.table import Table
 TITLES = {"cohort": "Features", "page": "Reporting"}
 
 
-def _stage_by_rule() -> dict[str, str]:
+def _stage_by_step() -> dict[str, str]:
     from boldsift.planning.plan import STAGES
 
     names = {stage: stage.__name__.rpartition(".")[2] for stage in STAGES}
@@ -64,10 +66,11 @@ class Stages:
             print(*notes, sep="\n", file=self._screen, flush=True)
 
     def start(self, jobs_by_rule: dict[str, int]) -> None:
-        self._stage_of = _stage_by_rule()
-        for rule, stage in self._stage_of.items():
-            if rule in jobs_by_rule:
-                self._planned[stage] += jobs_by_rule[rule]
+        for step, stage in _stage_by_step().items():
+            for rule, count in jobs_by_rule.items():
+                if re.fullmatch(rf"{step}(_\d+)?", rule):  # a bucket has a numbered rule to itself
+                    self._stage_of[rule] = stage
+                    self._planned[stage] += count
         if self._has_bars:
             self._live.start(refresh=True)
         else:
