@@ -3,8 +3,7 @@
 import re
 import time
 from collections import Counter
-from datetime import re
-import timedelta
+from datetime import timedelta
 from typing import TextIO
 
 from rich.console import Console
