@@ -31,9 +31,10 @@ import yardsticks
 from boldsift.evaluation.nested import candidates
 from boldsift.methods.adjusted import build_method
 from boldsift.parts.joint_networks import JointNetworks, joint_networks
+from boldsift.parts.measurements import CohortFeatures
 from boldsift.parts.measures.regional import Clustering
 from boldsift.parts.network_names import network_name
-from boldsift.settings.features import Features
+from boldsift.settings.features import Features, Network
 from boldsift.settings.reading import Band, Spectrum
 from boldsift.signals import auto_views, connectivity
 from boldsift.signals.runs import Run
@@ -86,7 +87,7 @@ def features_of(people: int, regions: int, bands: int) -> dict:
     for build in (connectivity.correlations, connectivity.covariances, auto_views.auto_views):
         features |= build(runs, settings, Path(), None)
     correlations, edges = features["correlations"], features["pearson"].astype(float)
-    joint = joint_networks(correlations, np.arange(people), NETWORK, None, Clustering())
+    joint = joint_networks(correlations, np.arange(people), Network(**NETWORK), None, Clustering())
     features["network"] = features[f"{network_name(NETWORK)}/clustering"] = joint["clustering"]
     features["series"] = [connectivity.joined_series([run], BAND) for run in runs]
     for least in peers.THRESHOLDS:
@@ -98,7 +99,7 @@ def features_of(people: int, regions: int, bands: int) -> dict:
 
 def our_seconds(method: str, split: peers.Split, people: int) -> float:
     """Each call gets other labels and another order, so that no cache of a fit can answer."""
-    own = build_method(METHODS[method].recipe, split.features)
+    own = build_method(METHODS[method].recipe, CohortFeatures.read([split.features]))
     settings = candidates(method_grid(method, NETWORK if method.startswith("ssn") else {}))
     rng, held_out = np.random.default_rng(list(method.encode())), np.arange(split.size, people)
 

@@ -16,6 +16,7 @@ import yardsticks
 from boldsift.evaluation.folds import make_folds
 from boldsift.evaluation.nested import Loop, candidates, training_sets
 from boldsift.methods.adjusted import build_method
+from boldsift.parts.measurements import CohortFeatures
 from boldsift.parts.table import Table, Training, Voxels, standardise
 from boldsift.parts.tasks import screen
 from boldsift.settings.fitting import (
@@ -56,7 +57,7 @@ def loop_for(method: str, features: dict) -> Loop:
     design = Design(
         Contrast("a", TargetSettings(["a", "b"]), people, 0), CrossValidation("loo", "loo")
     )
-    own = build_method(METHODS[method].recipe, features)
+    own = build_method(METHODS[method].recipe, CohortFeatures.read([features]))
     return Loop(
         own, make_folds(dict.fromkeys(ids, ""), design), candidates(method_grid(method, {}))
     )

@@ -9,6 +9,7 @@ from boldsift.evaluation.metrics import SIGNIFICANT, Outcome, summarise
 from boldsift.evaluation.nested import Loop
 from boldsift.evaluation.scoring import Scale, auc
 from boldsift.methods.adjusted import build_method
+from boldsift.parts.measurements import CohortFeatures
 from boldsift.settings.fitting import Contrast, CrossValidation, Design, Member
 from boldsift.settings.targets import TargetSettings
 from boldsift.study.methods import METHODS
@@ -31,7 +32,9 @@ def evaluate(matrices: np.ndarray, folds: Folds, effect: float) -> tuple[Outcome
     """The outcome; and the true accuracy and AUC: those of the folds' models on new people."""
     positive, unseen = np.arange(len(matrices)) % 2 == 0, np.arange(len(folds.ids), len(matrices))
     matrices[positive, 0] += effect
-    method = build_method(METHODS["edges-svm"].recipe, {"correlations": matrices})
+    method = build_method(
+        METHODS["edges-svm"].recipe, CohortFeatures.read([{"correlations": matrices}])
+    )
     loop = Loop(method, folds, [SETTING])
     selections, truths = loop.select([]), []
     (score,), (predicted,) = loop.answers(loop.train(selections))

@@ -10,6 +10,7 @@ from boldsift.evaluation.folds import make_folds
 from boldsift.evaluation.loading import make_loop
 from boldsift.evaluation.metrics import Outcome, summarise
 from boldsift.evaluation.permutations import p_value, permute
+from boldsift.parts.measurements import CohortFeatures
 from boldsift.settings.fitting import (
     Adjustment,
     Contrast,
@@ -85,7 +86,11 @@ def null_features(rng: np.random.Generator, case: Case) -> dict:
         series = rng.normal(size=(PEOPLE, REGIONS, 60)) + rng.normal(size=(PEOPLE, 1, 60))
         return {"correlations": np.array([np.corrcoef(each) for each in series])}
     correlations = np.tanh(matrices) if case.harmonised else matrices  # which must lie within 1
-    features = {"correlations": correlations, "pearson": matrices[:, :8], "values": matrices[:, 8:]}
+    features = {
+        "correlations": correlations,
+        "pearson": matrices[:, :8].reshape(PEOPLE, -1),
+        "values": matrices[:, 8:],
+    }
     columns = {"age": matrices[:, 0, 0], "sex": rng.choice(["f", "m"], PEOPLE)}
     if case.harmonised:
         columns = {"site": kind.sites.astype(str)}
@@ -107,7 +112,8 @@ def one_cohort(case: Case, seed: int) -> list[float]:
     adjust = Adjustment([], "site") if case.harmonised else None
     search = Search(case.method, entry.recipe, grid, entry.greedy, adjust)
     folds = make_folds(dict.fromkeys(people, ""), design)
-    loop = make_loop(search, null_features(np.random.default_rng(seed), case), folds)
+    file = null_features(np.random.default_rng(seed), case)
+    loop = make_loop(search, CohortFeatures.read([file], file), folds)
     (score,), (predicted,) = loop.answers(loop.run())
     (row,) = summarise(
         folds.target, {"": [Outcome(folds.labels, predicted, score, folds.holder())]}

@@ -19,6 +19,7 @@ from sklearn.linear_model import Lasso
 import cohorts
 from boldsift.parts.catalogue import FEATURES, MEASURES
 from boldsift.parts.feature import Inputs
+from boldsift.parts.measurements import Measurements
 from boldsift.signals.connectivity import joined_series, ledoit_wolf, pearson
 from boldsift.signals.runs import Run
 
@@ -35,7 +36,9 @@ def ours(name: str, people: list[np.ndarray]) -> np.ndarray:
     part = FEATURES[name]()
     start = {"correlations": pearson, "covariances": ledoit_wolf, "series": np.float32}[part.reads]
     arrays = {part.reads: np.array(list(map(start, people)))}
-    inputs = Inputs(arrays | {"volumes": np.array(list(map(len, people)))}, "", MEASURES["edges"]())
+    if part.reads == "series":
+        arrays["volumes"] = np.array(list(map(len, people)))
+    inputs = Inputs(Measurements.read(arrays), MEASURES["edges"]())
     return part.table(inputs, part.learn(inputs, np.arange(len(people)))).values
 
 

@@ -9,6 +9,7 @@ from boldsift.evaluation.scoring import auc
 from boldsift.evaluation.targets import TwoGroups
 from boldsift.methods.base import Method
 from boldsift.methods.pipeline import Pipeline
+from boldsift.parts.measurements import CohortFeatures
 from boldsift.settings.fitting import Member
 from boldsift.study.methods import METHODS
 from builders import folds_for
@@ -59,6 +60,7 @@ def test_a_methods_own_scale_and_offset_change_no_score(settings):
     positive = np.arange(40) % 2 == 0
     features, folds = cohort(0, positive, 0.1), folds_for(members(positive))
     recipe = METHODS["edges-svm"].recipe
+    features = CohortFeatures.read([features])
     plain = Loop(Pipeline(features, recipe), folds, [{"threshold": 0}])
     distorted = Loop(Distorted(features, recipe), folds, settings)
     np.testing.assert_allclose(

@@ -8,11 +8,12 @@ from boldsift.evaluation.loading import make_loop
 from boldsift.methods.adjusted import build_method
 from boldsift.parts.base import load
 from boldsift.parts.catalogue import FEATURES, MEASURES, MODELS, SELECTORS
+from boldsift.parts.measurements import CohortFeatures
 from boldsift.settings.features import Features
 from boldsift.settings.fitting import Adjustment, Search
 from boldsift.settings.reading import Band, Spectrum
 from boldsift.signals.runs import Run
-from boldsift.storage import prefixed
+from boldsift.storage import prefixed, within
 from boldsift.study.analysis import method_grid
 from boldsift.study.entries import code_of
 from boldsift.study.features import builder
@@ -107,8 +108,15 @@ def small_features(method, count, changed=None):
     return features_of(method, series) | covariates_of(series)
 
 
+def as_read(recipe, arrays):
+    """From one mapping that holds every kind's arrays under its prefix, and any confounds."""
+    kinds = [within(arrays, recipe.prefix(at)) for at in range(recipe.kinds)]
+    return CohortFeatures.read(kinds, arrays)
+
+
 def method_for(method, features):
-    return build_method(ENTRIES[method].recipe, features)
+    recipe = ENTRIES[method].recipe
+    return build_method(recipe, as_read(recipe, features))
 
 
 def settings_for(method, chosen=None, adjust=None):
@@ -117,4 +125,5 @@ def settings_for(method, chosen=None, adjust=None):
 
 
 def loop_for(method, features, folds, chosen=None, adjust=None):
-    return make_loop(settings_for(method, chosen, adjust), features, folds)
+    search = settings_for(method, chosen, adjust)
+    return make_loop(search, as_read(search.recipe, features), folds)

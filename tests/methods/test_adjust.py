@@ -14,13 +14,13 @@ from boldsift.errors import StudyError
 from boldsift.evaluation.audit import audit
 from boldsift.evaluation.permutations import statistics
 from boldsift.methods import auto
+from boldsift.parts.measurements import CohortFeatures
 from boldsift.settings.fitting import (
     Adjustment,
     AuditedMethod,
     Member,
 )
 from boldsift.solvers import combat
-from boldsift.study.methods import METHODS
 from builders import design_for, folds_for, included, people, region_series, series_study, study_for
 from methods.cohorts import ADJUST, covariates_of, features_of, loop_for, method_for, settings_for
 
@@ -111,11 +111,6 @@ def test_a_site_that_training_never_saw_is_refused_by_name():
 @pytest.mark.parametrize(
     ("analysis", "message"),
     [
-        *(
-            ({"methods": name, "adjust": {"regress": "age"}}, f"graph kernels of {name}")
-            for name, entry in METHODS.items()
-            if not entry.adjustable
-        ),
         ({"adjust": {"harmonize": "site"}, "cv": {"outer": "site"}}, "training never saw"),
         ({"adjust": {"regress": "group"}}, "group tells each person's group"),
         ({"adjust": {"regress": "code"}}, "code tells each person's group"),
@@ -169,6 +164,7 @@ def test_auto_leans_on_the_view_that_tells_the_groups_apart(informative):
     rng, positive = np.random.default_rng(0), np.arange(80) % 2 == 0
     features = {name: rng.normal(size=(80, 60)) for name in auto.RIDGES}
     features[informative][positive] += 0.5
+    features["values"] = features["values"][:, None]
     model = method_for("auto", features).train(np.arange(80), positive, {}, {})
     assert model["shares"][list(auto.RIDGES).index(informative)] > 0.75
 
@@ -177,6 +173,7 @@ def test_autos_weights_are_equal_where_its_views_differ_only_by_chance():
     rng, positive = np.random.default_rng(0), np.arange(40) % 2 == 0
     shared = rng.normal(size=(40, 60)) + 0.2 * positive[:, None]
     features = {name: shared + rng.normal(0, 0.4, shared.shape) for name in auto.RIDGES}
+    features["values"] = features["values"][:, None]
     model = method_for("auto", features).train(np.arange(40), positive, {}, {})
     np.testing.assert_allclose(model["shares"], 0.25)
 
@@ -186,6 +183,11 @@ def test_autos_audit_shows_what_selecting_on_everyone_invents(adjust):
     series, listed = [region_series(seed, regions=30) for seed in range(40)], people(40)
     features = features_of("auto", series) | covariates_of(series)
     audited = AuditedMethod(settings_for("auto", adjust=adjust), folds=5, shuffles=3)
-    rows = audit(audited, design_for(listed).contrast, features, included(listed))
+    rows = audit(
+        audited,
+        design_for(listed).contrast,
+        CohortFeatures.read([features], features),
+        included(listed),
+    )
     areas = {row["protocol"]: row["auc"] for row in rows if row["labels"] == "shuffled"}
     assert areas["honest"] < 0.65 < 0.85 < areas["selected_on_all"]

@@ -13,8 +13,8 @@ from sklearn.preprocessing import KernelCenterer
 from sklearn.svm import SVC
 
 from boldsift.evaluation.scoring import auc
-from boldsift.methods.graph_methods import MTNC_STEPS
 from boldsift.parts.catalogue import SELECTORS
+from boldsift.parts.selectors.subnetworks import THRESHOLD_STEPS
 from boldsift.parts.table import Centred
 from boldsift.solvers import graphs, simplex, subgraphs
 from boldsift.solvers.subtree_kernel import ROUNDS, kernel, subtree_labels
@@ -101,7 +101,7 @@ def test_mtnc_is_scikit_learns_svm_on_aligned_cosine_kernels():
     features, positive = swapped_networks(50)
     setting, rows, y = {"threshold": 0, "sparsity": 0}, np.arange(50), positive[:40] - 0.5
     edges = features["correlations"][:, *np.triu_indices(30, 1)]
-    kernels = np.array([cosine_similarity(edges > step) for step in MTNC_STEPS])
+    kernels = np.array([cosine_similarity(edges > step) for step in THRESHOLD_STEPS])
     centred = [KernelCenterer().fit_transform(each[:40, :40]) for each in kernels]
     alignments = [y @ each @ y / np.linalg.norm(each) for each in centred]
     blend = np.average(kernels, 0, alignments)

@@ -10,16 +10,14 @@ from boldsift.evaluation.scoring import auc, tally
 from boldsift.storage import prefixed
 from boldsift.study.model_files import FORMAT
 from builders import folds_for, people, region_series
-from methods.cohorts import ADJUST, ENTRIES, features_of, loop_for, small_features
+from methods.cohorts import ADJUST, ENTRIES, as_read, features_of, loop_for, small_features
 
 COUNT = 24
 pytestmark = pytest.mark.parametrize("method", ENTRIES)
 
 
 @pytest.fixture(params=["plain", "adjusted"])
-def adjust(request, method):
-    if request.param == "adjusted" and not ENTRIES[method].adjustable:
-        pytest.skip("refused, as test_adjust.py shows")
+def adjust(request):
     return ADJUST if request.param == "adjusted" else None
 
 
@@ -114,6 +112,26 @@ def test_a_fold_scores_its_people_as_the_model_saved_from_its_training_set_would
         name: values[held_out] if values.shape[:1] == (COUNT,) else values
         for name, values in features.items()
     }
-    found = saved.score(ENTRIES[method].recipe, description, arrays, new, len(held_out))
+    recipe = ENTRIES[method].recipe
+    found = saved.score(recipe, description, arrays, as_read(recipe, new), len(held_out))
     expected = tally(first_fold(loop_for(method, features, folds, adjust=adjust)))
     np.testing.assert_allclose(found, expected, atol=1e-5)
+
+
+def test_its_feature_sets_are_all_that_its_votes_follow_from(method, adjust):
+    folds = folds_for(people(COUNT, sites=2), 3, 2)
+    loop = loop_for(method, small_features(method, COUNT), folds, adjust=adjust)
+    (rows, held_out), learner, setting = folds.split(0), loop.method_in(0), loop.settings[-1]
+    labels = folds.positive[rows]
+    model = learner.train(rows, labels, setting, learner.select(rows, labels, setting))
+    sets = learner.feature_sets(setting, model)
+    assert len({each.name for each in sets}) == len(sets)
+    assert all(
+        len(about) == each.values.shape[1] for each in sets for about in each.columns.values()
+    )
+    values = [each.values[held_out] for each in sets]
+    votes = learner.vote_on(values, setting, model)
+    np.testing.assert_allclose(votes, learner.vote(held_out, setting, model), atol=1e-6)
+    if learner.is_linear(setting):
+        midway = learner.vote_on([X.mean(0, keepdims=True) for X in values], setting, model)
+        np.testing.assert_allclose(midway[:, 0], votes.mean(1), atol=1e-6)

@@ -16,6 +16,7 @@ from sklearn.svm import SVC
 from boldsift.errors import StudyError
 from boldsift.methods.pipeline import Pipeline
 from boldsift.parts.catalogue import FEATURES, MEASURES, MODELS
+from boldsift.parts.measurements import CohortFeatures
 from boldsift.parts.model import Design
 from boldsift.signals.connectivity import ledoit_wolf
 from boldsift.study.pipelines import pipeline_entry
@@ -145,7 +146,7 @@ def test_no_kind_of_features_wins_by_its_size_or_its_units():
     rows = np.arange(30)
 
     def votes(values):
-        method = Pipeline({"0/values": first, "1/values": values}, recipe)
+        method = Pipeline(CohortFeatures.read([{"values": first}, {"values": values}]), recipe)
         return method.trial(rows[:20], rows[:20] < 9, rows[20:], [{"alpha": 1}])
 
     np.testing.assert_allclose(votes(1000 * np.tile(second, 50)), votes(second), atol=1e-9)

@@ -15,6 +15,7 @@ from boldsift.evaluation.permutations import statistics
 from boldsift.parts.joint_networks import fit_on, similarity_chain, symmetric
 from boldsift.parts.selectors.autoencoders import StackedAutoencoders
 from boldsift.parts.table import Table, Training
+from boldsift.settings.features import Network
 from boldsift.settings.fitting import Member
 from boldsift.solvers import graphs
 from boldsift.study.analysis import method_grid
@@ -66,7 +67,9 @@ def test_the_default_networks_are_sparse_and_keep_their_triangles():
     C = michigan()
     for method in ("gcs-pca", "ssn-pca"):
         for setting in candidates(method_grid(method, {"components": 5})):
-            networks = symmetric(fit_on(C, setting).weights)
+            networks = symmetric(
+                fit_on(C, Network(setting["group"], setting.get("smooth", 0))).weights
+            )
             assert graphs.density(networks).mean() < 0.3
             assert np.mean(graphs.clustering(networks) > 0) > 0.9
 

@@ -31,7 +31,7 @@ from builders import (
     series_study,
     snakemake,
 )
-from methods.cohorts import ADJUST, loop_for, small_features
+from methods.cohorts import ADJUST, as_read, loop_for, small_features
 from workflow.kept_models import EVERY_FORMAT, KEPT, write_cohorts
 
 MODEL = "out/analyses/a/patient_vs_control/{}/model.zip"
@@ -44,7 +44,6 @@ def table(path):
 @pytest.mark.parametrize("adjust", [None, ADJUST], ids=["plain", "adjusted"])
 @pytest.mark.parametrize("method", METHODS)
 def test_a_reloaded_model_scores_as_the_one_in_memory(method, adjust, tmp_path):
-    adjust = adjust if METHODS[method].adjustable else None
     listed, features = people(16, sites=2), small_features(method, 24)
     loop = loop_for(
         method,
@@ -60,7 +59,7 @@ def test_a_reloaded_model_scores_as_the_one_in_memory(method, adjust, tmp_path):
     described = json.loads(zipfile.ZipFile(path).read("model.json"))
     new = {name: own[16:] if own.shape[:1] == (24,) else own for name, own in features.items()}
     recipe = METHODS[method].recipe
-    reloaded = saved.score(recipe, described, read_model_arrays(path), new, 8)
+    reloaded = saved.score(recipe, described, read_model_arrays(path), as_read(recipe, new), 8)
     votes = loop.method.vote(np.arange(16, 24), setting, model)
     np.testing.assert_allclose(reloaded, tally(Scale.from_arrays(model).apply(votes)), atol=1e-9)
 

@@ -22,6 +22,7 @@ from boldsift.evaluation.loading import read_features
 from boldsift.evaluation.nested import candidates
 from boldsift.formats.images import mni_grid, write_image
 from boldsift.methods.adjusted import build_method
+from boldsift.parts.measurements import CohortFeatures
 from boldsift.planning.plan import Plan
 from boldsift.signals.atlas import template
 from boldsift.study.model_files import read_description, read_model_arrays
@@ -60,6 +61,9 @@ def with_pipelines(folder, pipelines, **analysis):
         ({"features": "falff", "measure": "strength"}, "these features hold none"),
         ({"select": "hts"}, "hts ties together several bands or views .* pearson has only one"),
         ({"select": {"name": "ttest", "k": 3}}, "unknown key 'k' in ttest"),
+        ({"select": "subgraphs"}, "need the model subtree"),
+        ({"model": "aligned"}, "need 'select: subnetworks'"),
+        ({"features": "falff", "select": "subgraphs", "model": "subtree"}, "edges of one network"),
         ({"features": "covariates", "select": "lasso"}, "nothing to select"),
         ({"features": ["pearson", "covariates"]}, "p needs columns.age"),
         ({"features": ["pearson", "tables"]}, "the source 'timeseries' gives none"),
@@ -128,7 +132,7 @@ pipelines:
     analysis = study_for(read_config("study.yaml")).analyses["a"]
     features, rows = small_features("edges-svm", 40), np.arange(40)
     X, y = features["correlations"][:, *np.triu_indices(12, 1)], rows % 3 == 0
-    method = build_method(analysis.entries["p"].recipe, features)
+    method = build_method(analysis.entries["p"].recipe, CohortFeatures.read([features]))
     found = method.trial(rows[:30], y[:30], rows[30:], candidates(analysis.grids["p"]))
     for (votes,), depth in zip(found, [None, 1], strict=True):
         forest = RandomForestClassifier(
@@ -143,7 +147,9 @@ def test_an_imported_model_gets_our_selectors_columns_in_scikit_learns_order():
     pipeline = {"features": "pearson", "select": "ttest", "model": forest}
     features, rows = small_features("edges-svm", 40), np.arange(40)
     X, y = features["correlations"][:, *np.triu_indices(12, 1)], rows % 3 == 0
-    method = build_method(pipeline_entry("p", pipeline, seed=0).recipe, features)
+    method = build_method(
+        pipeline_entry("p", pipeline, seed=0).recipe, CohortFeatures.read([features])
+    )
     setting = {"threshold": 0, "sparsity": 0.5, "n_estimators": 5}
     model = method.train(rows[:30], y[:30], setting, method.select(rows[:30], y[:30], setting))
     peer = make_pipeline(SelectKBest(k=33), RandomForestClassifier(5, random_state=0))

@@ -7,10 +7,11 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from boldsift.arrays import Array
+from boldsift.arrays import Array, Arrays
 from boldsift.estimators.binary import two_classes
 from boldsift.evaluation.scoring import tally
 from boldsift.methods.pipeline import Pipeline
+from boldsift.parts.measurements import CohortFeatures
 from boldsift.settings.recipes import Setting
 from boldsift.study.methods import METHODS
 
@@ -51,19 +52,19 @@ class HTSClassifier(ClassifierMixin, BaseEstimator):
         tags.input_tags.three_d_array = True
         return tags
 
-    def _method(self, X: Array) -> Pipeline:
+    def _measured(self, X: Array) -> Arrays:
         if X.ndim == 4:
             counts = np.isfinite(X[0, 0]).sum(-1)
             if not counts.all() or (np.isfinite(X) != np.isfinite(X[0, 0])).any():
                 raise ValueError("Every patch needs a voxel, and NaN in the same places for all.")
             moments = {"values": np.nanmean(X, -1), "squares": np.nansum(X**2, -1)}
-            return Pipeline(moments | {"counts": counts}, RECIPE)
+            return moments | {"counts": counts}
         if not np.isfinite(X).all():
             raise ValueError("X holds NaN.")
         if X.ndim > 4 or (X.ndim == 2 and X.shape[1] % self.n_tasks):
             raise ValueError(f"X of shape {X.shape} does not split into n_tasks={self.n_tasks}.")
         values = X if X.ndim == 3 else X.reshape(len(X), self.n_tasks, -1)
-        return Pipeline({"values": values}, RECIPE)
+        return {"values": values}
 
     def _setting(self) -> Setting:
         return {"lambda": self.lam, "beta": self.beta, "levels": self.levels, "sigma": self.sigma}
@@ -73,11 +74,12 @@ class HTSClassifier(ClassifierMixin, BaseEstimator):
             raise ValueError("levels and sigma must be 1 or more.")
         data, y = validate_data(self, X, y, **CHECKS)
         self.classes_, positive = two_classes(y)
-        method, rows = self._method(data), np.arange(len(data))
+        measured, rows = self._measured(data), np.arange(len(data))
+        method = Pipeline(CohortFeatures.read([measured]), RECIPE)
         setting = self._setting()
         selection = method.select(rows, positive, setting)
         self.model_ = method.train(rows, positive, setting, selection)
-        self.weights_ = np.zeros(method.features["values"].shape[1:])
+        self.weights_ = np.zeros(measured["values"].shape[1:])
         self.support_ = np.zeros(self.weights_.shape, bool)
         self.weights_.flat[selection["selected"]] = selection["weights"]
         self.support_.flat[selection["selected"]] = True
@@ -86,12 +88,13 @@ class HTSClassifier(ClassifierMixin, BaseEstimator):
     def votes(self, X: ArrayLike) -> Array:
         """(subjects, tasks): each task's decision value."""
         check_is_fitted(self)
-        method = self._method(validate_data(self, X, reset=False, **CHECKS))
-        people, *shape = method.features["values"].shape
+        measured = self._measured(validate_data(self, X, reset=False, **CHECKS))
+        people, *shape = measured["values"].shape
         if tuple(shape) != self.weights_.shape:
             raise ValueError(
                 f"X has (tasks, features) {tuple(shape)}; fit saw {self.weights_.shape}."
             )
+        method = Pipeline(CohortFeatures.read([measured]), RECIPE)
         return method.vote(np.arange(people), self._setting(), self.model_).T
 
     def decision_function(self, X: ArrayLike) -> Array:

@@ -45,9 +45,10 @@ class N2ENSelector(SelectorMixin, BaseEstimator):
             )
         data, y = validate_data(self, X, y, dtype=float)
         self.classes_, positive = two_classes(y)
-        (ranking,) = rank_by_n2en(data - data.mean(0), positive, [N2EN(**self.get_params())])
+        part, features = N2EN(**self.get_params()), data.shape[1]
+        (ranking,) = rank_by_n2en(data - data.mean(0), positive, [part])
         self.weights_ = ranking.weights
-        self.support_ = np.isin(np.arange(data.shape[1]), ranking.kept(self.sparsity))
+        self.support_ = np.isin(np.arange(features), ranking.kept(part.count(features)))
         return self
 
     def _get_support_mask(self) -> Array:

@@ -15,6 +15,7 @@ from boldsift.evaluation.nested import Loop
 from boldsift.evaluation.scoring import Scale
 from boldsift.evaluation.shuffling import shuffled
 from boldsift.evaluation.sweep import every_candidate, in_peoples_order, scaled_by_other_folds
+from boldsift.parts.measurements import CohortFeatures
 from boldsift.progress import progress
 from boldsift.settings.fitting import AuditedMethod, Contrast, Search
 from boldsift.settings.recipes import Setting
@@ -101,7 +102,7 @@ def _protocols(loop: Loop, search: Search) -> Iterator[tuple[str, Array]]:
 
 
 def audit(
-    settings: AuditedMethod, contrast: Contrast, features: Arrays, included: Included
+    settings: AuditedMethod, contrast: Contrast, features: CohortFeatures, included: Included
 ) -> list[Record]:
     """One method's rows of audit.tsv. Those for shuffled labels are means over the shuffles."""
     people = among(included, contrast)

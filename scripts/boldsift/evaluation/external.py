@@ -15,6 +15,7 @@ from boldsift.evaluation.targets import Target
 from boldsift.formats.labelled import counts_from
 from boldsift.layout import Layout
 from boldsift.parts.base import load
+from boldsift.parts.measurements import CohortFeatures
 from boldsift.settings.cohort import Screening
 from boldsift.settings.fitting import Measuring, Predict
 from boldsift.signals.covariates import covariates
@@ -22,7 +23,7 @@ from boldsift.signals.revisits import comparable, seen_before
 from boldsift.signals.runs import Run, by_person, require_mni
 from boldsift.signals.screening import Screened, screen, subject_rows
 from boldsift.signals.tables import use_reserve
-from boldsift.storage import Record, prefixed, within, write_tsv
+from boldsift.storage import Record, within, write_tsv
 from boldsift.study.model_files import NOTICE, of_each_kind, read_description, read_model_arrays
 
 
@@ -80,15 +81,13 @@ def screen_for_model(runs: list[Run], settings: Predict, model: Record) -> list[
 
 def _features(
     screened: list[Screened], settings: Predict, model: Record, arrays: Arrays, cohort: Path
-) -> Arrays:
-    features: Arrays = {}
+) -> CohortFeatures:
+    files, first = [], settings.kinds[0].features
     for at, (kind, kept) in enumerate(zip(settings.kinds, screened)):
-        build, prefix = load(kind.features.builder), settings.recipe.prefix(at)
-        trained = within(arrays, f"features/{prefix}")
-        features |= prefixed(prefix, build(kept.runs, kind.features, cohort, trained))
-    if model["adjust"]:
-        features |= covariates(screened[0].runs, settings.kinds[0].features, cohort, None)
-    return features
+        trained = within(arrays, f"features/{settings.recipe.prefix(at)}")
+        files.append(load(kind.features.builder)(kept.runs, kind.features, cohort, trained))
+    confounds = covariates(screened[0].runs, first, cohort, None) if model["adjust"] else None
+    return CohortFeatures.read(files, confounds)
 
 
 def _with_regions(runs: list[Run], regions: list[str]) -> list[Run]:

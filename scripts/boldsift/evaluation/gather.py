@@ -11,6 +11,7 @@ from boldsift.evaluation.nested import ByFold, candidates
 from boldsift.evaluation.predictions import prediction_rows, vote_rows
 from boldsift.methods.pipeline import measure_of
 from boldsift.parts.base import load
+from boldsift.parts.measurements import Measurements
 from boldsift.settings.fitting import Gather
 from boldsift.settings.recipes import Recipe, Setting
 from boldsift.storage import Record, read_arrays
@@ -69,8 +70,8 @@ def feature_rows(recipe: Recipe, files: list[Path], selections: ByFold) -> list[
             for fold, each in selections.items()
             if kind in each.get("selected_from", ())
         }
-        with np.load(path) as file:
-            about = part.columns(file, measure_of(recipe)) if of_kind else {}
+        measure = measure_of(recipe)
+        about = part.columns(Measurements.read(read_arrays(path)), measure) if of_kind else {}
         named = {"features": part.name} if len(recipe.features) > 1 else {}
         rows += [named | row for row in selected_features(of_kind, about)] if about else []
     return rows

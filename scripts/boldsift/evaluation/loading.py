@@ -4,25 +4,24 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from boldsift.arrays import Arrays
 from boldsift.evaluation.folds import Folds
 from boldsift.evaluation.nested import Loop, candidates
 from boldsift.methods.adjusted import build_method
+from boldsift.parts.measurements import CohortFeatures
 from boldsift.settings.fitting import Block, Search
 from boldsift.settings.recipes import Recipe
-from boldsift.storage import prefixed, read_arrays, read_groups
+from boldsift.storage import read_arrays, read_groups
 
 
-def read_features(files: Iterable[Path], recipe: Recipe) -> Arrays:
+def read_features(files: Iterable[Path], recipe: Recipe) -> CohortFeatures:
     """A file for each of the recipe's kinds of features, and then any covariates to remove."""
-    features: Arrays = {}
-    for at, path in enumerate(files):
-        prefix = recipe.prefix(at) if at < recipe.kinds else ""
-        features |= prefixed(prefix, read_arrays(path))
-    return features
+    read = list(map(read_arrays, files))
+    return CohortFeatures.read(read[: recipe.kinds], *read[recipe.kinds :])
 
 
-def make_loop(search: Search, features: Arrays, folds: Folds, fitted: Iterable[Path] = ()) -> Loop:
+def make_loop(
+    search: Search, features: CohortFeatures, folds: Folds, fitted: Iterable[Path] = ()
+) -> Loop:
     """`fitted` names the files of what other jobs have fitted on the folds' training sets."""
     method = build_method(search.recipe, features, search.adjust)
     settings = candidates(search.grid)

@@ -10,9 +10,12 @@ from boldsift.arrays import Array, Arrays
 from boldsift.evaluation.folds import Folds
 from boldsift.evaluation.scoring import Scale
 from boldsift.evaluation.targets import Target, target_of
+from boldsift.methods import format2
 from boldsift.methods.adjusted import build_method
+from boldsift.methods.pipeline import candidate_of
+from boldsift.parts.measurements import CohortFeatures
 from boldsift.settings.fitting import Adjustment, Gather
-from boldsift.settings.recipes import Recipe
+from boldsift.settings.recipes import Recipe, Setting
 from boldsift.settings.targets import TargetSettings
 from boldsift.storage import Record, prefixed, read_json, within
 from boldsift.study.model_files import write_model
@@ -35,7 +38,7 @@ class Training:
     features: list[Path]
 
 
-def save(path: Path, settings: Gather, setting: Record, model: Arrays, training: Training) -> None:
+def save(path: Path, settings: Gather, setting: Setting, model: Arrays, training: Training) -> None:
     folds, summary = training.folds, read_json(training.cohort_summary)
     arrays, regions = prefixed("model/", model), []
     for kind, on_other_atlas in enumerate(settings.on_other_atlas):
@@ -47,6 +50,7 @@ def save(path: Path, settings: Gather, setting: Record, model: Arrays, training:
         )
     further = zip(settings.description.get("further_kinds", []), regions[1:])
     description = settings.description | {
+        "target": settings.recipe.target,
         "setting": setting,
         "people": [people for people, _ in folds.sizes().values()],
         **regions[0],
@@ -61,19 +65,22 @@ def target_of_model(description: Record) -> Target:
 
 
 def score(
-    recipe: Recipe, description: Record, arrays: Arrays, features: Arrays, people: int
+    recipe: Recipe, description: Record, arrays: Arrays, features: CohortFeatures, people: int
 ) -> tuple[Array, Array]:
     """Scores and predictions, for features of that many people."""
     setting, removed = description["setting"], description["adjust"]
-    model, is_format_1 = within(arrays, "model/"), description["format"] == 1
-    if is_format_1:
-        from boldsift.methods import format1
+    model, version = within(arrays, "model/"), description["format"]
+    scale = None if version == 1 else Scale.from_arrays(model)
+    if version < 3 and recipe.model:
+        candidate, method = candidate_of(recipe, setting), description["method"]
+        if version == 1:
+            from boldsift.methods import format1  # it loads numba
 
-        model = format1.as_parts(recipe, setting, model, features)
-        recipe = format1.recipe_of(recipe)
-        features = features | format1.networks(setting, within(arrays, "joint/"), features)
+            if method not in format2.GRAPH_METHODS:
+                model = format1.as_parts(candidate, model, features)
+            recipe = format1.recipe_of(recipe)
+            features = format1.with_networks(candidate, within(arrays, "joint/"), features)
+        model = format2.upgraded(method, candidate, model)
     adjust = Adjustment(removed["regress"], removed.get("harmonize")) if removed else None
     votes = build_method(recipe, features, adjust).vote(np.arange(people), setting, model)
-    return target_of_model(description).tally(
-        votes if is_format_1 else Scale.from_arrays(model).apply(votes)
-    )
+    return target_of_model(description).tally(scale.apply(votes) if scale else votes)

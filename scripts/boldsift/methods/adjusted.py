@@ -7,7 +7,7 @@ from boldsift.errors import StudyError, listing
 from boldsift.methods.base import Method
 from boldsift.parts.base import load
 from boldsift.parts.feature import JointFit
-from boldsift.parts.features.covariates import column, encode, fit_coding
+from boldsift.parts.measurements import CohortFeatures, FeatureSet
 from boldsift.settings.fitting import Adjustment
 from boldsift.settings.recipes import Recipe, Setting
 from boldsift.solvers import combat
@@ -15,18 +15,18 @@ from boldsift.storage import prefixed, within
 
 
 class Adjusted(Method):
-    def __init__(self, features: Arrays, recipe: Recipe, removed: Adjustment) -> None:
+    def __init__(self, features: CohortFeatures, recipe: Recipe, removed: Adjustment) -> None:
         super().__init__(features, recipe)
         self.kind: type[Method] = load(recipe.implementation)
         self.regressed = removed.regress
         self.unadjusted = self.kind(features, recipe)
         self.fitted_per_fold = self.unadjusted.fitted_per_fold
-        name, people = removed.harmonize, len(features["covariate/0"])
-        self.sites = column(features, name) if name else np.full(people, "all")
+        name, people = removed.harmonize, features.confounds.people
+        self.sites = features.confounds[name] if name else np.full(people, "all")
 
     def _design(self, rows: Array) -> Arrays:
         sites = np.unique(self.sites[rows])
-        return fit_coding(self.features, self.regressed, rows) | {"sites": sites}
+        return self.features.confounds.coding(self.regressed, rows) | {"sites": sites}
 
     def _method(self, fitted: Arrays, training: Array | None, scored: Array) -> Method:
         """The method on adjusted vectors. What it fits on the training rows joins `fitted`."""
@@ -35,7 +35,7 @@ class Adjusted(Method):
                 f"adjust.harmonize cannot harmonise {listing(unseen)}, which training never saw. "
                 "Leave the site out with 'where', or remove 'harmonize'."
             )
-        covariates = encode(self.features, fitted)
+        covariates = self.features.confounds.encode(fitted)
         sites = np.searchsorted(fitted["sites"], self.sites).clip(max=len(fitted["sites"]) - 1)
 
         def adjust(name: str, values: Array) -> Array:
@@ -48,34 +48,46 @@ class Adjusted(Method):
 
         return self.kind(self.features, self.recipe, adjust).in_fold(self.fold)
 
-    def select(self, rows: Array, positive: Array, setting: Setting) -> Arrays:
-        return self._method(self._design(rows), rows, rows).select(rows, positive, setting)
+    def select(self, rows: Array, labels: Array, setting: Setting) -> Arrays:
+        return self._method(self._design(rows), rows, rows).select(rows, labels, setting)
 
-    def train(self, rows: Array, positive: Array, setting: Setting, selection: Arrays) -> Arrays:
+    def train(self, rows: Array, labels: Array, setting: Setting, selection: Arrays) -> Arrays:
         fitted = self._design(rows)
-        model = self._method(fitted, rows, rows).train(rows, positive, setting, selection)
+        model = self._method(fitted, rows, rows).train(rows, labels, setting, selection)
         return model | prefixed("adjust/", fitted)
 
     def vote(self, rows: Array, setting: Setting, model: Arrays) -> Array:
         return self._method(within(model, "adjust/"), None, rows).vote(rows, setting, model)
 
-    def trial(
-        self, rows: Array, positive: Array, held_out: Array, settings: list[Setting]
-    ) -> Array:
+    def _as_fitted(self, model: Arrays) -> Method:
+        return self._method(within(model, "adjust/"), None, np.arange(0))
+
+    def feature_sets(self, setting: Setting, model: Arrays) -> list[FeatureSet]:
+        return self._as_fitted(model).feature_sets(setting, model)
+
+    def is_linear(self, setting: Setting) -> bool:
+        return self.unadjusted.is_linear(setting)
+
+    def vote_on(self, values: list[Array], setting: Setting, model: Arrays) -> Array:
+        return self._as_fitted(model).vote_on(values, setting, model)
+
+    def trial(self, rows: Array, labels: Array, held_out: Array, settings: list[Setting]) -> Array:
         method = self._method(self._design(rows), rows, held_out)
-        return method.trial(rows, positive, held_out, settings)
+        return method.trial(rows, labels, held_out, settings)
 
     def for_newcomers(self, setting: Setting) -> Arrays:
         return self.unadjusted.in_fold(self.fold).for_newcomers(setting)
 
-    def selected_by_shortcut(self, rows: Array, positive: Array) -> Arrays:
-        return self.unadjusted.selected_by_shortcut(rows, positive)
+    def selected_by_shortcut(self, rows: Array, labels: Array) -> CohortFeatures | None:
+        return self.unadjusted.selected_by_shortcut(rows, labels)
 
     def joint_fits(self, setting: Setting) -> list[JointFit]:
         return self.unadjusted.joint_fits(setting)
 
 
-def build_method(recipe: Recipe, features: Arrays, adjust: Adjustment | None = None) -> Method:
+def build_method(
+    recipe: Recipe, features: CohortFeatures, adjust: Adjustment | None = None
+) -> Method:
     if adjust:
         return Adjusted(features, recipe, adjust)
     return load(recipe.implementation)(features, recipe)

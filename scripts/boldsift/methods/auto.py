@@ -1,16 +1,20 @@
 """`auto`: a ridge classifier on each view of the cohort, blended into one score."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
 from boldsift.arrays import Array, Arrays
 from boldsift.methods.base import Method
+from boldsift.parts.measurements import AUTO_NETWORKS, CohortFeatures, FeatureSet
+from boldsift.parts.measures.edges import Edges
 from boldsift.parts.selector import kept_count
-from boldsift.parts.table import standardise
+from boldsift.parts.table import Table, standardise
 from boldsift.settings.recipes import Setting
 from boldsift.solvers import ttest
+from boldsift.storage import prefixed
 
 # Each view's ridge, against a kernel whose mean diagonal is 1. `values` is fALFF, maps or tables.
 RIDGES = {"logarithm": 0.3, "wide": 0.3, "pearson": 1.0, "values": 1.0}
@@ -73,22 +77,32 @@ class Auto(Method):
     @cached_property
     def measured(self) -> Arrays:
         """The views of the cohort's main source, and of any maps or tables beside it."""
-        names = [
-            self.recipe.prefix(at) + name for at in range(self.recipe.kinds) for name in RIDGES
-        ]
-        found = {name: self.features[name] for name in names if name in self.features}
-        return {name: X.reshape(len(X), -1) for name, X in found.items()}
+        found: Arrays = {}
+        for at, kind in enumerate(self.features.kinds):
+            views = {name: kind.networks[name] for name in AUTO_NETWORKS if name in kind.networks}
+            if kind.in_tasks:
+                views["values"] = kind.in_tasks.values
+            found |= prefixed(self.recipe.prefix(at), views)
+        return found
 
     @cached_property
     def views(self) -> Arrays:
         return {name: self.adjust(name, X) for name, X in self.measured.items()}
 
-    def selected_by_shortcut(self, rows: Array, positive: Array) -> Arrays:
-        reduced = {}
-        for name, X in self.measured.items():
+    def selected_by_shortcut(self, rows: Array, positive: Array) -> CohortFeatures:
+        def best(X: Array) -> Array:
             order = np.argsort(-np.abs(ttest.statistic(X[rows], positive)), kind="stable")
-            reduced[name] = X[:, order[: kept_count(len(order), SHORTCUT_SPARSITY)]]
-        return self.features | reduced
+            return X[:, order[: kept_count(len(order), SHORTCUT_SPARSITY)]]
+
+        kinds = [
+            replace(
+                kind,
+                networks={name: best(X) for name, X in kind.networks.items()},
+                in_tasks=Table(best(kind.in_tasks.values)) if kind.in_tasks else None,
+            )
+            for kind in self.features.kinds
+        ]
+        return replace(self.features, kinds=kinds)
 
     @cached_property
     def kernels(self) -> Arrays:
@@ -126,5 +140,22 @@ class Auto(Method):
         return model
 
     def vote(self, rows: Array, setting: Setting, model: Arrays) -> Array:
-        scores = sum(X[rows] @ model[name] for name, X in self.views.items())
+        return self.vote_on([X[rows] for X in self.views.values()], setting, model)
+
+    def vote_on(self, values: list[Array], setting: Setting, model: Arrays) -> Array:
+        scores = sum(X @ model[name] for name, X in zip(self.views, values))
         return (scores + model["bias"])[None]
+
+    def feature_sets(self, setting: Setting, model: Arrays) -> list[FeatureSet]:
+        found = []
+        for (view, X), share in zip(self.views.items(), model["shares"]):
+            place, _, name = view.rpartition("/")
+            kind = self.features.kinds[int(place or 0)]
+            if name == "values":
+                found.append(FeatureSet(kind.in_tasks_name, X, kind.columns, share))
+            else:
+                found.append(FeatureSet(name, X, Edges().columns(kind.regions), share))
+        return found
+
+    def is_linear(self, setting: Setting) -> bool:
+        return True

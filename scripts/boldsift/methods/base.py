@@ -2,7 +2,6 @@
 
 import hashlib
 from abc import ABC, abstractmethod
-from collections.abc import Callable
 from copy import copy
 from typing import Self
 
@@ -10,6 +9,7 @@ import numpy as np
 
 from boldsift.arrays import Array, Arrays
 from boldsift.parts.feature import Adjust, Fold, JointFit
+from boldsift.parts.measurements import CohortFeatures, FeatureSet
 from boldsift.settings.recipes import Recipe, Setting
 
 
@@ -42,16 +42,12 @@ class Method(ABC):
     fitted_per_fold = False
     fold: Fold | None = None
 
-    def __init__(self, features: Arrays, recipe: Recipe, adjust: Adjust = unadjusted) -> None:
+    def __init__(
+        self, features: CohortFeatures, recipe: Recipe, adjust: Adjust = unadjusted
+    ) -> None:
         self.features = features
         self.recipe = recipe
         self.adjust = adjust
-
-    def once(self, name: str, compute: Callable[[], Array]) -> Array:
-        """What follows from the features alone, and a method's adjusted copies can share."""
-        if name not in self.features:
-            self.features[name] = compute()
-        return self.features[name]
 
     def in_fold(self, fold: Fold | None) -> Self:
         if not self.fitted_per_fold:
@@ -61,7 +57,7 @@ class Method(ABC):
         return bound
 
     @abstractmethod
-    def select(self, rows: Array, positive: Array, setting: Setting) -> Arrays:
+    def select(self, rows: Array, labels: Array, setting: Setting) -> Arrays:
         """Choose or learn the features that the classifier will see.
 
         The report reads these optional entries: `selected` (feature indices) with their `weights`,
@@ -69,27 +65,25 @@ class Method(ABC):
         """
 
     @abstractmethod
-    def train(self, rows: Array, positive: Array, setting: Setting, selection: Arrays) -> Arrays:
+    def train(self, rows: Array, labels: Array, setting: Setting, selection: Arrays) -> Arrays:
         """Fit the classifier. With the setting, the result is all that `vote` needs."""
 
     @abstractmethod
     def vote(self, rows: Array, setting: Setting, model: Arrays) -> Array:
         """(voters, rows)."""
 
-    def trial(
-        self, rows: Array, positive: Array, held_out: Array, settings: list[Setting]
-    ) -> Array:
+    def trial(self, rows: Array, labels: Array, held_out: Array, settings: list[Setting]) -> Array:
         """(settings, voters, held out). Override it to share work between settings."""
         votes = []
         for setting in settings:
-            model = self.train(rows, positive, setting, self.select(rows, positive, setting))
+            model = self.train(rows, labels, setting, self.select(rows, labels, setting))
             votes.append(self.vote(held_out, setting, model))
         return np.array(votes)
 
-    def inner_votes(self, rows: Array, positive: Array, inner: Array, setting: Setting) -> Array:
+    def inner_votes(self, rows: Array, labels: Array, inner: Array, setting: Setting) -> Array:
         """(voters, rows), each from the other inner folds. Override it where a formula is known."""
         parts = [inner == number for number in np.unique(inner)]
-        votes = [self.trial(rows[~part], positive[~part], rows[part], [setting]) for part in parts]
+        votes = [self.trial(rows[~part], labels[~part], rows[part], [setting]) for part in parts]
         return np.concatenate(votes, -1)[0][:, np.argsort(np.argsort(inner, kind="stable"))]
 
     def for_newcomers(self, setting: Setting) -> Arrays:
@@ -100,6 +94,18 @@ class Method(ABC):
         """Those of its features that a paper fits on everyone at once."""
         return []
 
-    def selected_by_shortcut(self, rows: Array, positive: Array) -> Arrays:
+    def selected_by_shortcut(self, rows: Array, labels: Array) -> CohortFeatures | None:
         """For the audit, where a method selects nothing: the features that a t-test would leave."""
-        return {}
+        return None
+
+    def feature_sets(self, setting: Setting, model: Arrays) -> list[FeatureSet]:
+        """What the model's votes follow from."""
+        return []
+
+    def is_linear(self, setting: Setting) -> bool:
+        """Whether its votes are linear in those features."""
+        return False
+
+    def vote_on(self, values: list[Array], setting: Setting, model: Arrays) -> Array:
+        """As `vote`, for made-up people who have these rows of each feature set."""
+        raise NotImplementedError

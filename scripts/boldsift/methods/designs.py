@@ -52,7 +52,8 @@ class Voter:
         if len(self.kinds) > 1:
             return True
         (kind,) = self.kinds
-        return not self.model.is_imported and (kind.transformed or kind.table.mixed_units)
+        as_they_are = self.model.is_imported or self.model.only_for
+        return not as_they_are and (kind.transformed or kind.table.mixed_units)
 
     def _blocks(self, rows: Array) -> list[Array]:
         return [kind.values(rows, self.task, self.model.is_imported) for kind in self.kinds]
@@ -70,18 +71,18 @@ class Voter:
     def values(self, rows: Array, scaling: Arrays) -> Array:
         return _scaled(self._blocks(rows), scaling)
 
-    def design(self, people: Array, positive: Array) -> Design:
+    def design(self, people: Array, labels: Array) -> Design:
         """The first of the people are the training set."""
 
         def values() -> Array:
             blocks = self._blocks(people)
-            known = [block[: len(positive)] for block in blocks]
+            known = [block[: len(labels)] for block in blocks]
             return _scaled(blocks, self._scaling(known) if self.is_scaled else {})
 
         first = self.kinds[0]
         if self.is_scaled or first.selector:
-            return Design(positive, values)
-        return Design(positive, values, partial(first.table.products, people))
+            return Design(labels, values)
+        return Design(labels, values, partial(first.table.products, people))
 
 
 def _scaled(blocks: list[Array], scaling: Arrays) -> Array:
@@ -116,7 +117,7 @@ def _nested_products(table: Table, people: Array, cuts: Cuts) -> Array:
     return grams[:-1]
 
 
-def _cut_designs(grid: list[Voter], people: Array, positive: Array) -> list[Design]:
+def _cut_designs(grid: list[Voter], people: Array, labels: Array) -> list[Design]:
     nested = lru_cache(maxsize=1)(partial(_nested_products, grid[0].kinds[0].table, people))
 
     def products(selection: Selection) -> Array:
@@ -125,38 +126,38 @@ def _cut_designs(grid: list[Voter], people: Array, positive: Array) -> list[Desi
 
     return [
         Design(
-            positive, partial(voter.values, people, {}), partial(products, voter.kinds[0].selection)
+            labels, partial(voter.values, people, {}), partial(products, voter.kinds[0].selection)
         )
         for voter in grid
     ]
 
 
 def _z_scored_designs(
-    table: Table, subsets: list[Array], people: Array, positive: Array
+    table: Table, subsets: list[Array], people: Array, labels: Array
 ) -> list[Design]:
     """A column is z-scored once, however many of the subsets hold it."""
     used = np.zeros(table.values.shape[1], bool)
     used[np.concatenate(subsets)] = True
     values, places = table.values[:, used][people], np.cumsum(used) - 1
-    known = standardise(values[: len(positive)])
+    known = standardise(values[: len(labels)])
     by_column = np.ascontiguousarray(((values - known["mean"]) / known["scale"]).T)
 
     def subset_values(subset: Array) -> Array:
         return by_column[places[subset]].T
 
-    return [Design(positive, partial(subset_values, subset)) for subset in subsets]
+    return [Design(labels, partial(subset_values, subset)) for subset in subsets]
 
 
-def score_grid(grid: list[Voter], people: Array, positive: Array) -> Array:
+def score_grid(grid: list[Voter], people: Array, labels: Array) -> Array:
     """(candidates, people after the training set), for voters that differ only in selection."""
     first, model = grid[0], grid[0].model
     kind = first.kinds[0]
     if len(first.kinds) == 1 and kind.selection.cuts and not first.is_scaled:
-        return model.score_all(_cut_designs(grid, people, positive))
+        return model.score_all(_cut_designs(grid, people, labels))
     if first.task is None or not first.is_scaled:
-        return model.score_all([voter.design(people, positive) for voter in grid])
+        return model.score_all([voter.design(people, labels) for voter in grid])
     subsets = [voter.kinds[0].selection.columns[first.task] for voter in grid]
     distinct = {subset.tobytes(): subset for subset in subsets}
-    designs = _z_scored_designs(kind.table, list(distinct.values()), people, positive)
+    designs = _z_scored_designs(kind.table, list(distinct.values()), people, labels)
     votes = dict(zip(distinct, model.score_all(designs)))
     return np.array([votes[subset.tobytes()] for subset in subsets])

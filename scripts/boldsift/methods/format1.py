@@ -5,21 +5,27 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from boldsift.arrays import Array, Arrays
-from boldsift.methods.graph_methods import MTNC
-from boldsift.methods.pipeline import Candidate, Pipeline
+from boldsift.methods import format2
+from boldsift.methods.format2 import only
+from boldsift.methods.pipeline import Candidate
 from boldsift.parts.feature import Adjust, Features, Inputs
+from boldsift.parts.features.joint import GroupConstrained
 from boldsift.parts.features.pearson import Pearson
 from boldsift.parts.joint_networks import symmetric, upper_edges
-from boldsift.parts.network_names import network_name
+from boldsift.parts.measurements import CohortFeatures
+from boldsift.parts.models.graph_kernels import AlignedKernels
+from boldsift.parts.network_names import name_of
+from boldsift.parts.selectors.subnetworks import Subnetworks
 from boldsift.parts.table import Table
-from boldsift.settings.recipes import Recipe, Setting
+from boldsift.settings.recipes import Ingredient, Recipe
 from boldsift.solvers import graphs, newcomers
 from boldsift.solvers.subtree_kernel import kernel, subtree_labels
-from boldsift.storage import Record, prefixed, within
+from boldsift.storage import prefixed, within
 
 CODE = {
-    "boldsift.methods.graph_methods:MTNC": f"{__name__}:DegreeMTNC",
     "boldsift.parts.features.pearson:Pearson": f"{__name__}:AdjustedAfterThreshold",
+    "boldsift.parts.selectors.subnetworks:Subnetworks": f"{__name__}:DegreeSubtrees",
+    "boldsift.parts.models.graph_kernels:AlignedKernels": f"{__name__}:SummedKernels",
 }
 
 
@@ -29,16 +35,20 @@ class AdjustedAfterThreshold(Pearson):
         return Features.adjusted_table(self, inputs, learnt, adjust)
 
 
-class DegreeMTNC(MTNC):
-    """A subtree kernel whose nodes are labelled by their degree."""
+@dataclass(frozen=True)
+class DegreeSubtrees(Subnetworks):
+    """MTNC had a subtree kernel at each threshold, with nodes labelled by their degree."""
 
-    def vote(self, rows: Array, setting: Record, model: Arrays) -> Array:
-        score = model["bias"]
-        for graph, known, coefficients in zip(
-            self.subnetworks(rows, setting, model["regions"]), model["known"], model["coefficients"]
-        ):
-            score = score + kernel(subtree_labels(graph, graph.sum(-1)), known) @ coefficients
-        return score[None]
+    def transform(self, table: Table, rows: Array, learnt: Arrays) -> Array:
+        kept = self.graphs(table, rows, learnt)
+        return np.stack([subtree_labels(each, each.sum(-1)) for each in kept], 1)
+
+
+@dataclass(frozen=True)
+class SummedKernels(AlignedKernels):
+    def decide(self, fitted: Arrays, X: Array) -> Array:
+        each = zip(X.transpose(1, 0, 2), fitted["known"], fitted["coefficients"])
+        return fitted["bias"] + sum(kernel(new, known) @ weights for new, known, weights in each)
 
 
 def _clustering(cohort: Arrays, correlations: Array) -> Array:
@@ -56,28 +66,32 @@ def _clustering(cohort: Arrays, correlations: Array) -> Array:
 
 
 def recipe_of(recipe: Recipe) -> Recipe:
-    def code(implementation: str) -> str:
-        return CODE.get(implementation, implementation)
+    def as_it_was(part: Ingredient) -> Ingredient:
+        return replace(part, implementation=CODE.get(part.implementation, part.implementation))
 
-    kinds = [replace(kind, implementation=code(kind.implementation)) for kind in recipe.features]
-    return replace(recipe, implementation=code(recipe.implementation), features=kinds)
-
-
-def networks(setting: Record, cohort: Arrays, features: Arrays) -> Arrays:
-    """The features of people's sparse networks, if the model holds a cohort to join them to."""
-    if not cohort:
-        return {}
-    return {f"{network_name(setting)}/clustering": _clustering(cohort, features["correlations"])}
+    return replace(
+        recipe,
+        features=list(map(as_it_was, recipe.features)),
+        selector=recipe.selector and as_it_was(recipe.selector),
+        model=recipe.model and as_it_was(recipe.model),
+    )
 
 
-def _only(arrays: Arrays, *names: str) -> Arrays:
-    return {name: arrays[name] for name in names if name in arrays}
+def with_networks(candidate: Candidate, cohort: Arrays, features: CohortFeatures) -> CohortFeatures:
+    """People's sparse networks are measured, where the model holds a cohort to join them to."""
+    (part,), (kind,) = candidate.features, features.kinds
+    if not isinstance(part, GroupConstrained):
+        return features
+    networks = {f"{name_of(part.penalties)}/clustering": _clustering(cohort, kind.correlations)}
+    return replace(features, kinds=[replace(kind, networks=networks)])
 
 
-def _classifiers(candidate: Candidate, old: Arrays, features: Arrays) -> Arrays:
+def _classifiers(candidate: Candidate, old: Arrays, features: CohortFeatures) -> Arrays:
     """Any scaling is part of the old weights."""
     if "biases" in old:  # an SVM per task
-        arrays, width = {}, features["values"].shape[2]
+        table = features.kinds[0].in_tasks
+        assert table
+        arrays, width = {}, table.values.shape[1] // table.tasks
         for task, (weights, bias) in enumerate(zip(old["weights"][0], old["biases"][0])):
             arrays[f"kind0/columns/{task}"] = task * width + old["kept"]
             arrays |= prefixed(f"voter{task}/fit/", {"weights": weights, "bias": bias})
@@ -85,9 +99,9 @@ def _classifiers(candidate: Candidate, old: Arrays, features: Arrays) -> Arrays:
     if "people" in old:  # KDA
         return {"kind0/columns/0": old["selected"]} | prefixed("voter0/fit/", old)
     if not candidate.selector:
-        return prefixed("voter0/fit/", _only(old, "weights", "bias"))
+        return prefixed("voter0/fit/", only(old, "weights", "bias"))
     if candidate.selector.transforms:
-        arrays = prefixed("kind0/transform/", _only(old, "projection", "layer0", "layer1"))
+        arrays = prefixed("kind0/transform/", only(old, "projection", "layer0", "layer1"))
         weights = old["svm"]
     else:
         arrays = {"kind0/columns/0": old["selected"]}
@@ -95,16 +109,8 @@ def _classifiers(candidate: Candidate, old: Arrays, features: Arrays) -> Arrays:
     return arrays | prefixed("voter0/fit/", {"weights": weights, "bias": old["bias"]})
 
 
-def as_parts(recipe: Recipe, setting: Setting, old: Arrays, features: Arrays) -> Arrays:
-    """A model's arrays, under the names that a pipeline gives them."""
-    if not recipe.model:
-        return old
-    candidate = Pipeline(features, recipe).candidate(setting)
-    learnt = _only(old, "reference", "terms", "mean", "scale") | within(old, "reference/")
+def as_parts(candidate: Candidate, old: Arrays, features: CohortFeatures) -> Arrays:
+    """A model's arrays, under the names that a pipeline of format 2 gave them."""
+    learnt = only(old, "reference", "terms", "mean", "scale") | within(old, "reference/")
     arrays = prefixed("kind0/learnt/", learnt) | _classifiers(candidate, old, features)
-    for name, array in within(old, "adjust/").items():
-        vectors, _, entry = name.rpartition("/")
-        arrays[f"adjust/{candidate.features[0].key}/{entry}" if vectors else f"adjust/{name}"] = (
-            array
-        )
-    return arrays
+    return arrays | format2.adjustment(candidate, old)

@@ -1,7 +1,7 @@
 """Any features, any selector and any model, as one method."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,8 @@ from boldsift.methods.base import Method, unadjusted
 from boldsift.methods.designs import Selected, score_grid, voters
 from boldsift.parts.base import grouped, load
 from boldsift.parts.feature import Adjust, Features, Inputs, JointFit, Measure
-from boldsift.parts.model import Model
+from boldsift.parts.measurements import CohortFeatures, FeatureSet
+from boldsift.parts.model import LinearModel, Model
 from boldsift.parts.selector import Selection, Selector
 from boldsift.parts.table import Table, Training
 from boldsift.settings.recipes import Ingredient, Recipe, Setting
@@ -35,6 +36,15 @@ def part_of(ingredient: Ingredient, setting: Setting) -> Any:
     return load(ingredient.implementation).with_settings(ingredient.fixed | tuned)
 
 
+def candidate_of(recipe: Recipe, setting: Setting) -> Candidate:
+    assert recipe.model
+    return Candidate(
+        tuple(part_of(kind, setting) for kind in recipe.features),
+        part_of(recipe.selector, setting) if recipe.selector else None,
+        part_of(recipe.model, setting),
+    )
+
+
 def measure_of(recipe: Recipe) -> Measure:
     return part_of(recipe.measure, {}) if recipe.measure else Measure()
 
@@ -55,7 +65,9 @@ class Pipeline(Method):
     holds each classifier's under `voter0/` and so on.
     """
 
-    def __init__(self, features: Arrays, recipe: Recipe, adjust: Adjust = unadjusted) -> None:
+    def __init__(
+        self, features: CohortFeatures, recipe: Recipe, adjust: Adjust = unadjusted
+    ) -> None:
         super().__init__(features, recipe, adjust)
         self.measure = measure_of(recipe)
         kinds = [load(kind.implementation) for kind in recipe.features]
@@ -66,17 +78,11 @@ class Pipeline(Method):
 
     def candidate(self, setting: Setting) -> Candidate:
         if (key := repr(setting)) not in self._candidates:
-            recipe = self.recipe
-            assert recipe.model
-            self._candidates[key] = Candidate(
-                tuple(part_of(kind, setting) for kind in recipe.features),
-                part_of(recipe.selector, setting) if recipe.selector else None,
-                part_of(recipe.model, setting),
-            )
+            self._candidates[key] = candidate_of(self.recipe, setting)
         return self._candidates[key]
 
     def _inputs(self, kind: int) -> Inputs:
-        return Inputs(self.features, self.recipe.prefix(kind), self.measure, self.fold)
+        return Inputs(self.features.kinds[kind], self.measure, self.recipe.prefix(kind), self.fold)
 
     def table(self, kind: int, features: Features, learnt: Arrays) -> Table:
         """Everyone's features, which are kept for as long as what they were made from stays."""
@@ -105,7 +111,7 @@ class Pipeline(Method):
         """People with equal covariates must stay tied."""
         return votes.round(9) if self._has_ties else votes
 
-    def select(self, rows: Array, positive: Array, setting: Setting) -> Arrays:
+    def select(self, rows: Array, labels: Array, setting: Setting) -> Arrays:
         candidate = self.candidate(setting)
         arrays: Arrays = {}
         selections: dict[int, Selection] = {}
@@ -115,7 +121,7 @@ class Pipeline(Method):
             learnt = features.learn(self._inputs(kind), rows)
             arrays |= prefixed(f"kind{kind}/learnt/", learnt)
             if candidate.selector:
-                data = Training(self.table(kind, features, learnt), rows, positive)
+                data = Training(self.table(kind, features, learnt), rows, labels)
                 selections[kind] = candidate.selector.select(data)
                 arrays |= prefixed(f"kind{kind}/", selections[kind].arrays())
         solved = [part.converged(self._inputs(at)) for at, part in enumerate(candidate.features)]
@@ -124,7 +130,7 @@ class Pipeline(Method):
             arrays["converged"] = np.array(all(solved))
         return arrays | _reported(selections)
 
-    def train(self, rows: Array, positive: Array, setting: Setting, selection: Arrays) -> Arrays:
+    def train(self, rows: Array, labels: Array, setting: Setting, selection: Arrays) -> Arrays:
         candidate = self.candidate(setting)
         model = {name: array for name, array in selection.items() if name.startswith("kind")}
         for kind, features in enumerate(candidate.features):
@@ -132,18 +138,52 @@ class Pipeline(Method):
                 model |= prefixed(f"kind{kind}/learnt/", features.learn(self._inputs(kind), rows))
         for at, voter in enumerate(voters(self._selected(candidate, model), candidate.model)):
             model |= prefixed(f"voter{at}/scaling/", voter.scaling(rows))
-            model |= prefixed(f"voter{at}/fit/", candidate.model.fit(voter.design(rows, positive)))
+            model |= prefixed(f"voter{at}/fit/", candidate.model.fit(voter.design(rows, labels)))
         return model
 
-    def vote(self, rows: Array, setting: Setting, model: Arrays) -> Array:
-        candidate, votes = self.candidate(setting), []
-        for at, voter in enumerate(voters(self._selected(candidate, model), candidate.model)):
+    def _vote(self, kinds: list[Selected], rows: Array, decider: Model, model: Arrays) -> Array:
+        votes = []
+        for at, voter in enumerate(voters(kinds, decider)):
             X = voter.values(rows, within(model, f"voter{at}/scaling/"))
-            votes.append(candidate.model.decide(within(model, f"voter{at}/fit/"), X))
+            votes.append(decider.decide(within(model, f"voter{at}/fit/"), X))
         return self._rounded(np.array(votes))
 
+    def vote(self, rows: Array, setting: Setting, model: Arrays) -> Array:
+        candidate = self.candidate(setting)
+        return self._vote(self._selected(candidate, model), rows, candidate.model, model)
+
+    def vote_on(self, values: list[Array], setting: Setting, model: Arrays) -> Array:
+        """They join the table's end, since an imported selector is fitted anew on its rows."""
+        candidate = self.candidate(setting)
+        kinds = [
+            replace(kind, table=replace(kind.table, values=np.vstack([kind.table.values, more])))
+            for kind, more in zip(self._selected(candidate, model), values)
+        ]
+        rows = np.arange(len(kinds[0].table.values))[-len(values[0]) :]
+        return self._vote(kinds, rows, candidate.model, model)
+
+    def feature_sets(self, setting: Setting, model: Arrays) -> list[FeatureSet]:
+        parts, found = self.candidate(setting).features, []
+        for kind, part in enumerate(parts):
+            learnt = within(model, f"kind{kind}/learnt/")
+            is_alone = sum(other.name == part.name for other in parts) == 1
+            found.append(
+                FeatureSet(
+                    part.name if is_alone else f"{part.name}{kind + 1}",
+                    self.table(kind, part, learnt).values,
+                    part.learnt_columns(self._inputs(kind), learnt),
+                )
+            )
+        return found
+
+    def is_linear(self, setting: Setting) -> bool:
+        candidate = self.candidate(setting)
+        selector = candidate.selector
+        bends = selector and selector.transforms and not selector.is_linear
+        return isinstance(candidate.model, LinearModel) and not bends
+
     def _select_all(
-        self, rows: Array, positive: Array, alike: list[Candidate]
+        self, rows: Array, labels: Array, alike: list[Candidate]
     ) -> dict[Selector | None, list[Selected]]:
         """Each kind's selection by each selector, for candidates with the same features."""
         grid = list(dict.fromkeys(each.selector for each in alike if each.selector))
@@ -154,7 +194,7 @@ class Pipeline(Method):
         ]
         for kind, table in enumerate(tables):
             if selector := alike[0].selector_of(kind):
-                for each, selection in selector.select_all(Training(table, rows, positive), grid):
+                for each, selection in selector.select_all(Training(table, rows, labels), grid):
                     found.setdefault(each, []).append(Selected(table, each, selection))
             else:
                 for passed_by in dict.fromkeys(candidate.selector for candidate in alike):
@@ -162,24 +202,22 @@ class Pipeline(Method):
         return found
 
     def _score_all(
-        self, rows: Array, positive: Array, held_out: Array, alike: list[Candidate]
+        self, rows: Array, labels: Array, held_out: Array, alike: list[Candidate]
     ) -> Iterator[tuple[Candidate, Array]]:
         """Each selection is made once, and each model is given all its designs at once."""
-        selected, people = self._select_all(rows, positive, alike), np.concatenate([rows, held_out])
+        selected, people = self._select_all(rows, labels, alike), np.concatenate([rows, held_out])
         order = {selector: at for at, selector in enumerate(selected)}  # like designs stay together
         for model, asked in grouped(alike, lambda candidate: candidate.model).items():
             asked.sort(key=lambda candidate: order[candidate.selector])
             by_voter = zip(*(voters(selected[candidate.selector], model) for candidate in asked))
-            votes = [score_grid(list(grid), people, positive) for grid in by_voter]
+            votes = [score_grid(list(grid), people, labels) for grid in by_voter]
             yield from zip(asked, np.stack(votes, axis=1))
 
-    def trial(
-        self, rows: Array, positive: Array, held_out: Array, settings: list[Setting]
-    ) -> Array:
+    def trial(self, rows: Array, labels: Array, held_out: Array, settings: list[Setting]) -> Array:
         candidates = list(map(self.candidate, settings))
         votes: dict[Candidate, Array] = {}
         for alike in grouped(candidates, lambda candidate: candidate.features).values():
-            votes.update(self._score_all(rows, positive, held_out, alike))
+            votes.update(self._score_all(rows, labels, held_out, alike))
         return self._rounded(np.array([votes[candidate] for candidate in candidates]))
 
     def for_newcomers(self, setting: Setting) -> Arrays:

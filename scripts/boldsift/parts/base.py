@@ -4,28 +4,28 @@ Planning imports every part, so a part imports numba and scikit-learn only where
 """
 
 import importlib
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, ClassVar, Self, TypeVar
 
 from boldsift.settings.recipes import Value
-from boldsift.storage import Record
 
 Item = TypeVar("Item")
 Key = TypeVar("Key", bound=Hashable)
+Rules = dict[str, Any]  # the JSON Schema of one value
 
-PENALTY = {"type": "number", "minimum": 0}
-POSITIVE = {"type": "number", "exclusiveMinimum": 0}
-SHARE = {"type": "number", "minimum": 0, "exclusiveMaximum": 1}
-SIZE = {"type": "integer", "minimum": 1, "maximum": 2000}
+PENALTY: Rules = {"type": "number", "minimum": 0}
+POSITIVE: Rules = {"type": "number", "exclusiveMinimum": 0}
+SHARE: Rules = {"type": "number", "minimum": 0, "exclusiveMaximum": 1}
+SIZE: Rules = {"type": "integer", "minimum": 1, "maximum": 2000}
 
 
 @dataclass(frozen=True)
 class Parameter:
     """A setting that can be tuned. Ties go to the stronger penalty."""
 
-    default: list[Any]
-    rules: Record  # the JSON Schema of one value
+    default: list[Value]
+    rules: Rules
     larger_is_stronger: bool = True
 
     def strongest_first(self, values: list[Any]) -> list[Any]:
@@ -36,9 +36,9 @@ class Parameter:
         return sorted(set(values), reverse=self.larger_is_stronger)
 
 
-def tuned(default: list[Any], rules: Record, larger_is_stronger: bool = True) -> Any:
+def tuned(default: Sequence[Value], rules: Rules, larger_is_stronger: bool = True) -> Any:
     """Declares a part's setting, with the values that are tried unless the user gives others."""
-    parameter = Parameter(default, rules, larger_is_stronger)
+    parameter = Parameter(list(default), rules, larger_is_stronger)
     return field(default=default[0], metadata={"parameter": parameter})
 
 

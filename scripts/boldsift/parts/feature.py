@@ -1,6 +1,6 @@
 """What a kind of features declares, and the kinds of networks."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import ClassVar
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from boldsift.arrays import Array, Arrays
 from boldsift.parts.base import Part
+from boldsift.parts.measurements import Measurements
 from boldsift.parts.table import Table
 from boldsift.storage import prefixed, within
 
@@ -41,24 +42,12 @@ class Fold:
 
 @dataclass(frozen=True)
 class Inputs:
-    """What one kind of features is made from: the arrays of its file, which hold everyone."""
+    """What one kind of features is made from."""
 
-    arrays: Arrays  # those of other kinds too
-    prefix: str
+    measurements: Measurements
     measure: Measure
+    prefix: str = ""  # keeps the names of what it fits apart from those of a pipeline's other kinds
     fold: Fold | None = None
-
-    def __getitem__(self, name: str) -> Array:
-        return self.arrays[self.prefix + name]
-
-    def __contains__(self, name: str) -> bool:
-        return self.prefix + name in self.arrays
-
-    def once(self, name: str, compute: Callable[[], Array]) -> Array:
-        """What follows from each person's data alone, and so serves every fold."""
-        if name not in self:
-            self.arrays[self.prefix + name] = compute()
-        return self[name]
 
 
 @dataclass(frozen=True)
@@ -102,9 +91,13 @@ class Features(Part):
         return {}
 
     @classmethod
-    def columns(cls, file: Mapping[str, Array], measure: Measure) -> Arrays:
+    def columns(cls, measurements: Measurements, measure: Measure) -> Arrays:
         """What each feature is. Empty where that differs between training sets."""
-        return within(file, "about/")
+        return measurements.columns
+
+    def learnt_columns(self, inputs: Inputs, learnt: Arrays) -> Arrays:
+        """The same, in one training set."""
+        return self.columns(inputs.measurements, inputs.measure)
 
 
 @dataclass(frozen=True)
@@ -122,13 +115,11 @@ class Network(Features):
 
     def each_person(self, inputs: Inputs) -> Iterable[Array]:
         """A matrix each, or where `reads` is `series`, a (volumes, regions) array each."""
-        if self.reads == "series":
-            return [padded[:count] for padded, count in zip(inputs["series"], inputs["volumes"])]
-        return inputs[self.reads]
+        return getattr(inputs.measurements, self.reads)
 
     @classmethod
-    def columns(cls, file: Mapping[str, Array], measure: Measure) -> Arrays:
-        return measure.columns(file["regions"])
+    def columns(cls, measurements: Measurements, measure: Measure) -> Arrays:
+        return measure.columns(measurements.regions)
 
 
 @dataclass(frozen=True)
@@ -145,9 +136,10 @@ class PersonNetwork(Network):
         return f"{self.key}/{inputs.measure.name}"
 
     def measured(self, inputs: Inputs, learnt: Arrays) -> Array:
-        return inputs.once(
-            self.array_name(inputs),
-            lambda: inputs.measure.of_each(map(self.network, self.each_person(inputs))),
+        if (name := self.array_name(inputs)) in inputs.measurements.networks:
+            return inputs.measurements.networks[name]
+        return inputs.measurements.memo.once(
+            name, lambda: inputs.measure.of_each(map(self.network, self.each_person(inputs)))
         )
 
 

@@ -10,7 +10,6 @@ from boldsift.parts.feature import Measure
 from boldsift.parts.measures.edges import Edges
 from boldsift.settings.features import Network
 from boldsift.solvers import graphs, network_descent, networks
-from boldsift.storage import Record
 
 
 def upper_edges(correlations: Array) -> Array:
@@ -133,8 +132,9 @@ def symmetric(weights: Array) -> Array:
     return (weights + np.swapaxes(weights, -1, -2)) / 2
 
 
-def fit_on(correlations: Array, setting: Record, chain: Array | None = None) -> JointNetworks:
-    return JointNetworks.fit(correlations, setting["group"], setting.get("smooth", 0), chain)
+def fit_on(correlations: Array, network: Network, chain: Array | None = None) -> JointNetworks:
+    assert network.group is not None
+    return JointNetworks.fit(correlations, network.group, network.smooth, chain)
 
 
 def _for_everyone(measured: Array, rows: Array, people: int, dtype: type) -> Array:
@@ -145,20 +145,20 @@ def _for_everyone(measured: Array, rows: Array, people: int, dtype: type) -> Arr
 
 
 def fold_networks(
-    correlations: Array, training: Array, held_out: Array, setting: Record, measure: Measure
+    correlations: Array, training: Array, held_out: Array, network: Network, measure: Measure
 ) -> Arrays:
     """The measures of a fold's people, in networks fitted on its training rows."""
-    joint, rows = fit_on(correlations[training], setting), np.r_[training, held_out]
+    joint, rows = fit_on(correlations[training], network), np.r_[training, held_out]
     matrices, converged = joint.reference().networks(correlations[rows])
     values = _for_everyone(measure.of_each(matrices), rows, len(correlations), np.float32)
     return {measure.name: values, "converged": np.array(converged and joint.converged)}
 
 
 def joint_networks(
-    correlations: Array, rows: Array, setting: Record, chain: Array | None, measure: Measure
+    correlations: Array, rows: Array, network: Network, chain: Array | None, measure: Measure
 ) -> Arrays:
     """The same measures from the paper's one fit of all these rows, which the audit compares."""
-    joint = fit_on(correlations[rows], setting, chain)
+    joint = fit_on(correlations[rows], network, chain)
     measured = measure.of_each(symmetric(joint.weights))
     values = _for_everyone(measured, rows, len(correlations), float)
     return {measure.name: values, "converged": np.array(joint.converged)}
@@ -171,7 +171,7 @@ def cohort_networks(features: Arrays, network: Network) -> tuple[Arrays, Arrays]
     if network.group is None:
         matrices, converged = graphs.without_diagonal(correlations), True
     else:
-        joint = JointNetworks.fit(correlations, network.group, network.smooth)
+        joint = fit_on(correlations, network)
         matrices, converged = symmetric(joint.weights), joint.converged
         saved["chain"] = ids[joint.chain]
     measures = {"clustering": graphs.clustering(matrices), "density": graphs.density(matrices)}

@@ -44,6 +44,7 @@ class Model(Part):
 
     # If so, it is given one kind's features as scikit-learn would: unscaled, and in their order.
     is_imported: ClassVar[bool] = False
+    only_for: ClassVar[str] = ""  # where it is given graphs: the selector that makes them
 
     def fit(self, design: Design) -> Arrays:
         raise NotImplementedError

@@ -26,9 +26,8 @@ class Ranking:
             order[: len(places)], merit = order[places], merit[places[:count]]
         return order
 
-    def kept(self, sparsity: float) -> Array:
+    def kept(self, count: int) -> Array:
         """The features that remain, best first."""
-        count = kept_count(len(self.merit), sparsity)
         columns = self.best([count])[:count]
         return columns[np.argsort(-self.merit[columns], kind="stable")]
 
@@ -37,6 +36,9 @@ class Ranking:
 class Ranker(Selector):
     sparsity: float = tuned([0.25, 0.75, 0.98], SHARE)
 
+    def count(self, features: int) -> int:
+        return kept_count(features, self.sparsity)
+
     @classmethod
     def rank(cls, data: Centred, grid: list[Self]) -> Iterator[Ranking]:
         """A ranking for each candidate. They differ in some setting other than `sparsity`."""
@@ -44,7 +46,7 @@ class Ranker(Selector):
 
     def select(self, data: Training) -> Selection:
         (ranking,) = self.rank(data.centred(), [self])
-        kept = ranking.kept(self.sparsity).astype(np.int32)
+        kept = ranking.kept(self.count(len(ranking.merit))).astype(np.int32)
         fallback = not ranking.weights.any()
         return Selection([kept], ranking.weights[kept], {}, fallback, ranking.converged)
 
@@ -53,7 +55,7 @@ class Ranker(Selector):
         families = grouped(grid, lambda candidate: replace(candidate, sparsity=0))
         for family, ranking in zip(families.values(), cls.rank(data.centred(), list(families))):
             family.sort(key=lambda candidate: -candidate.sparsity)
-            counts = [kept_count(len(ranking.merit), candidate.sparsity) for candidate in family]
+            counts = [candidate.count(len(ranking.merit)) for candidate in family]
             cuts = Cuts(ranking.best(counts), counts)
             for candidate, count in zip(family, counts):
                 yield candidate, Selection([cuts.order[:count]], cuts=cuts)

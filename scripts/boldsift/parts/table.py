@@ -1,6 +1,7 @@
 """Everyone's features of one kind, and a training set's view of them."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -15,6 +16,18 @@ def standardise(values: Array) -> Arrays:
     mean, spread = values.mean(0), values.std(0)
     scale = np.where(spread > 1e-12 * np.abs(mean), spread, np.inf)
     return {"values": (values - mean) / scale, "mean": mean, "scale": scale}
+
+
+class Memo:
+    """Arrays that are costly to compute, by name."""
+
+    def __init__(self) -> None:
+        self._known: Arrays = {}
+
+    def once(self, name: str, compute: Callable[[], Array]) -> Array:
+        if name not in self._known:
+            self._known[name] = compute()
+        return self._known[name]
 
 
 @dataclass(frozen=True)
@@ -33,6 +46,7 @@ class Table:
     tasks: int = 1
     mixed_units: bool = False  # if so, each training set z-scores the columns
     voxels: Voxels | None = None
+    memo: Memo = field(default_factory=Memo, init=False)
 
     @cached_property
     def gram(self) -> Array:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from boldsift.arrays import Array
-from boldsift.parts.features.covariates import column, encode, fit_coding
+from boldsift.parts.coding import Covariates
 from boldsift.report.results import Results
 from boldsift.solvers import combat
 from boldsift.storage import read_arrays
@@ -14,9 +14,9 @@ def adjusted(results: Results, values: Array, rows: Array) -> Array:
     adjust, file = results.settings.adjust, results.settings.adjusted_for
     if not file:
         return values
-    features = read_arrays(results.layout.root / file)
-    covariates = encode(features, fit_coding(features, adjust.regress, rows))[rows]
-    sites = column(features, adjust.harmonize)[rows] if adjust.harmonize else np.zeros(len(rows))
+    confounds = Covariates.read(read_arrays(results.layout.root / file))
+    covariates = confounds.encode(confounds.coding(adjust.regress, rows))[rows]
+    sites = confounds[adjust.harmonize][rows] if adjust.harmonize else np.zeros(len(rows))
     numbers = np.unique(sites, return_inverse=True)[1]
     return combat.apply(combat.fit(values, covariates, numbers), values, covariates, numbers)
 

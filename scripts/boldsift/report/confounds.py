@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import pandas as pd
 from scipy import stats
 
-from boldsift.parts.features.covariates import column
+from boldsift.parts.coding import Covariates
 from boldsift.report.results import Results, p_text
 from boldsift.report.tables import TableSet
 from boldsift.storage import MISSING, read_arrays
@@ -29,7 +29,7 @@ def _covariates(results: Results) -> pd.DataFrame:
     if results.settings.covariates:
         features = read_arrays(results.layout.root / results.settings.covariates)
         for name in features["covariates"].tolist():
-            values = pd.Series(column(features, name), features["ids"])
+            values = pd.Series(Covariates.read(features)[name], features["ids"])
             table[name] = values.mask(values == "")
     for key, name in ACQUISITION.items():
         if key in results.people and results.people[key].nunique() > 1:

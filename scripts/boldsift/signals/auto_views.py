@@ -50,4 +50,4 @@ def auto_views(runs: list[Run], settings: Features, cohort: Path, trained: Array
         scans = settings.provides == "voxels"
         measure = band_features.patch_falff if scans else band_features.region_falff
         features |= measure(runs, settings, cohort, trained)
-    return {name: array for name, array in features.items() if not name.startswith("about/")}
+    return features

@@ -1,7 +1,8 @@
 """Features that come in tasks: patch fALFF, region fALFF, maps and tables.
 
-Each gives `values` (people, tasks, features), the `tasks`' names, and what each feature is. Where
-features have a place in the brain, `layout` is an image of feature numbers, counted from 1.
+Each gives `values` (people, tasks, features), what those `values_are`, the `tasks`' names, and what
+each feature is. Where features have a place in the brain, `layout` is an image of feature numbers,
+counted from 1.
 """
 
 import itertools
@@ -22,6 +23,7 @@ from boldsift.signals.patches import MaskedMaps, PatchGrid, falff_maps, falff_ma
 from boldsift.signals.runs import Run, by_person
 
 MAX_MISSING_PATCHES = 0.1
+FALFF, MAPS, TABLES = ({"values_are": np.array(name)} for name in ("falff", "maps", "tables"))
 
 
 def _described(values: Array, tasks: list[str], regions: list[str], positions: Array) -> Arrays:
@@ -85,7 +87,7 @@ def region_falff(
 
     people, regions = by_person(runs), runs[0].regions
     values = np.array([np.mean([falff(run) for run in own], axis=0) for own in people.values()])
-    return _by_region(values, spectrum.names, regions, settings)
+    return FALFF | _by_region(values, spectrum.names, regions, settings)
 
 
 def _patches(
@@ -129,7 +131,7 @@ def patch_falff(
     assert settings.spectrum
     bands = settings.spectrum.names
     masks = (falff_mask(cohort / run.stem) for run in runs)
-    return _patches(
+    return FALFF | _patches(
         runs, bands, lambda run: falff_maps(cohort / run.stem, bands), masks, settings, trained
     )
 
@@ -143,11 +145,11 @@ def patch_maps(runs: list[Run], settings: Features, cohort: Path, trained: Array
     """Where every map has a value, inside the template's brain."""
     images = (read_map(path) for run in runs for path in run.maps)
     masks = itertools.chain([template("t1")], images)
-    return _patches(runs, settings.views, _masked_maps, masks, settings, trained)
+    return MAPS | _patches(runs, settings.views, _masked_maps, masks, settings, trained)
 
 
 def views(runs: list[Run], settings: Features, cohort: Path, trained: Arrays | None) -> Arrays:
     """Tables that share no regions lie side by side, as one task."""
     values = np.array([run.series for run in runs])
     tasks = settings.views if values.shape[1] == len(settings.views) else ["tables"]
-    return _by_region(values, tasks, runs[0].regions, settings)
+    return TABLES | _by_region(values, tasks, runs[0].regions, settings)

@@ -41,7 +41,7 @@ def fit(distances: Array, positive: Array) -> Arrays:
         "width": width,
         "coefficients": coefficients,
         "projections": (kernel @ coefficients)[..., 0] - ridge * coefficients[..., 0],
-        "positive": positive,
+        "labels": positive,
     }
 
 
@@ -49,7 +49,7 @@ def decide(model: Arrays, distances: Array) -> Array:
     """From squared distances (..., new, n): how much nearer the nearest positive neighbour is."""
     projected = np.exp(-distances / model["width"]) @ model["coefficients"]
     gaps = np.abs(projected - model["projections"][..., None, :])
-    return gaps[..., ~model["positive"]].min(-1) - gaps[..., model["positive"]].min(-1)
+    return gaps[..., ~model["labels"]].min(-1) - gaps[..., model["labels"]].min(-1)
 
 
 def fit_people(people: Array, positive: Array) -> Arrays:

@@ -198,11 +198,6 @@ class Analysis:
         adjust, batch = self.adjustment, self.adjustment.harmonize
         removed = [covariates.covariate(self.cohort, name) for name in adjust.regress]
         removed += [covariates.covariate(self.cohort, batch, text=True)] if batch else []
-        if removed and (graphs := [m for m in self.methods if not self.entries[m].adjustable]):
-            raise StudyError(
-                f"'adjust' cannot apply to the graph kernels of {listing(graphs)}. List the other "
-                "methods under 'methods', or remove 'adjust'."
-            )
         if self.cv.outer == "site" and (batch or "site" in adjust.regress):
             raise StudyError(
                 "with outer: site, 'adjust' would have to remove a site that training never saw. "

@@ -1,10 +1,10 @@
-"""The methods that have names: presets of parts, and the four that are one class each."""
+"""The methods that have names: presets of parts, and `auto`."""
 
 from collections.abc import Iterable
 from dataclasses import replace
 
-from boldsift.parts.base import SHARE, Parameter
 from boldsift.parts.catalogue import FEATURES, MEASURES, MODELS, SELECTORS
+from boldsift.parts.selectors.ttest import TTestOfRegions
 from boldsift.settings.recipes import NUMBER, Recipe
 from boldsift.study.entries import Entry, Kind, Use, compose
 
@@ -32,33 +32,41 @@ def _band_methods(features: str, levels: int) -> dict[str, Entry]:
     }
 
 
+def _in_papers_order(entry: Entry) -> Entry:
+    ordered = {name: entry.parameters[name] for name in EDGE_SETTINGS if name in entry.parameters}
+    return replace(entry, parameters=ordered)
+
+
 def _on_edges(label: str, style: int, selector: Use | None, seconds: float) -> Entry:
     pearson = Use(FEATURES["pearson"], {"threshold": [0, 0.2]})
     model = Use(MODELS["kda"]) if selector else PLAIN_SVM
     entry = compose(label, style, [pearson], MEASURES["edges"], selector, model)
-    ordered = {name: entry.parameters[name] for name in EDGE_SETTINGS if name in entry.parameters}
-    return replace(entry, parameters=ordered, seconds=seconds)
+    return replace(_in_papers_order(entry), seconds=seconds)
 
 
-def _on_graphs(label: str, style: int, seconds: float, **more: Parameter) -> Entry:
-    parameters = {
-        "sparsity": Parameter([0.25, 0.75, 0.98], SHARE),
-        "threshold": Parameter([0, 0.2], SHARE),
-    }
-    recipe = Recipe(f"boldsift.methods.graph_methods:{label}")
-    return Entry(label, [Kind("correlations")], recipe, style, parameters | more, seconds)
+def _cnc() -> Entry:
+    binary, selector = Use(FEATURES["binary"]), Use(TTestOfRegions)
+    entry = compose("CNC", 2, [binary], MEASURES["clustering"], selector, PLAIN_SVM)
+    # No job measures its networks beforehand, since a sweep asks for other thresholds.
+    return replace(_in_papers_order(entry), kinds=[Kind("correlations")], seconds=0.02)
+
+
+def _on_graphs(label: str, style: int, selector: str) -> Entry:
+    pearson, part = Use(FEATURES["pearson"], fixed={"threshold": 0}), SELECTORS[selector]
+    model = Use(MODELS[part.only_for])
+    entry = compose(label, style, [pearson], MEASURES["edges"], Use(part), model)
+    return replace(entry, seconds=part.seconds)
 
 
 def _edge_methods() -> dict[str, Entry]:
     """The t-test and the lasso keep the colours that they have among the fALFF methods."""
     lasso = Use(SELECTORS["n2en"], fixed={"gamma2": 0, "direction": "both"})
-    fsgnc = _on_graphs("FSGNC", 4, 0.1, support=Parameter([0.6], SHARE))
     return {
         "edges-n2en": _on_edges("N2EN", 0, Use(SELECTORS["n2en"]), 0.1),
         "edges-svm": _on_edges("SVM", 1, None, 0.01),
-        "edges-cnc": _on_graphs("CNC", 2, 0.02),
-        "edges-mtnc": replace(_on_graphs("MTNC", 3, 0.2), adjustable=False),
-        "edges-fsgnc": replace(fsgnc, adjustable=False),
+        "edges-cnc": _cnc(),
+        "edges-mtnc": _on_graphs("MTNC", 3, "subnetworks"),
+        "edges-fsgnc": _on_graphs("FSGNC", 4, "subgraphs"),
         "edges-ttest": _on_edges("t-test", 6, Use(SELECTORS["ttest"]), 0.03),
         "edges-lasso": _on_edges("Lasso", 5, lasso, 0.1),
         "edges-tikhonov": _on_edges("Tikhonov", 7, Use(SELECTORS["tikhonov"]), 0.05),

@@ -12,17 +12,17 @@ from boldsift import __version__
 from boldsift.arrays import Arrays
 from boldsift.config.checking import checked
 from boldsift.errors import StudyError
-from boldsift.settings.recipes import TWO_GROUPS
+from boldsift.settings.recipes import NUMBER, SEVERAL_GROUPS, TWO_GROUPS
 from boldsift.storage import Record
 
-FORMAT = 2
+FORMAT = 3
 NOTICE = "boldsift is a research tool. Its scores are not a diagnosis."
 MAX_BYTES = 8 << 30
 MAX_DESCRIPTION_BYTES = 16 << 20
 TEXTS = {"type": "array", "items": {"type": "string"}}
 FIELDS = {
     "method": {"type": "string"},
-    "groups": TEXTS | {"minItems": 2, "maxItems": 2},
+    "groups": TEXTS,
     "setting": {"type": "object"},
     "adjust": {"type": "object"},
     "covariates": {"type": "array"},
@@ -35,6 +35,8 @@ FIELDS = {
 }
 OF_A_KIND = ["extraction", "regions", "all_regions"]
 OPTIONAL_FIELDS = {
+    "target": {"enum": [TWO_GROUPS, SEVERAL_GROUPS, NUMBER]},
+    "column": {"type": "string"},
     "pipeline": {"type": "object", "required": ["features", "model"]},
     "beside": {"type": "array", "items": {"enum": ["maps", "tables"]}},
     "further_kinds": {
@@ -89,6 +91,14 @@ def read_description(path: str | Path) -> Record:
             )
     rules = {"required": list(FIELDS), "properties": FIELDS | OPTIONAL_FIELDS}
     checked(description, rules, [str(path)])
+    groups, is_number = len(description["groups"]), "column" in description
+    fits = {
+        TWO_GROUPS: groups == 2 and not is_number,
+        SEVERAL_GROUPS: groups > 2 and not is_number,
+        NUMBER: is_number,
+    }
+    if not fits[target_of(description)]:
+        raise StudyError(f"{path} does not say what it predicts. Name a model that boldsift wrote.")
     return description
 
 

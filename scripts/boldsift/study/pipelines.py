@@ -81,6 +81,20 @@ def _require_selectable(selector: type[Part], features: list[Use]) -> None:
         )
 
 
+def _require_graphs(
+    features: list[Use], measure: type[Measure] | None, selector: Use | None, model: Use
+) -> None:
+    """A selector that makes graphs and the model that reads them come only together."""
+    reader = getattr(selector.part, "only_for", "") if selector else ""
+    maker = getattr(model.part, "only_for", "")
+    if selector and reader and model.part.name != reader:
+        raise StudyError(f"{selector.part.name} makes graphs, which need the model {reader}.")
+    if maker and not reader:
+        raise StudyError(f"{model.part.name} reads graphs, which need 'select: {maker}'.")
+    if maker and (len(features) > 1 or measure is not MEASURES["edges"]):
+        raise StudyError(f"{maker} needs the edges of one network, and no other features.")
+
+
 def _words(use: Use, measure: type[Measure] | None = None) -> str:
     if path := use.fixed.get(imported.PATH):
         return f"transformed by {path}" if issubclass(use.part, Selector) else str(path)
@@ -132,6 +146,7 @@ def pipeline_entry(name: str, config: Record, seed: int | None, number: int = 0)
             _require_selectable(selector.part, features)
     with about("model"):
         model = _fitted_part(config["model"], MODELS, imported.ImportedModel, seed)
+        _require_graphs(features, measure, selector, model)
     style = COLOURS[number % len(COLOURS)] + 10 * (number // len(COLOURS))
     entry = compose(name, style, features, measure, selector, model)
     (first, *others), fitted = features, [use for use in (selector, model) if use]

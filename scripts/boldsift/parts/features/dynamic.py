@@ -1,6 +1,6 @@
 """Networks of how connections change over sliding windows."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +9,7 @@ from boldsift.arrays import Array, Arrays
 from boldsift.errors import StudyError
 from boldsift.parts.base import SIZE, tuned
 from boldsift.parts.feature import LearntNetwork, Measure, Network, PersonNetwork
+from boldsift.parts.measurements import Measurements
 
 FEWEST_WINDOWS = 3
 SKETCH = 128  # the dimensions in which edges are clustered
@@ -92,5 +93,5 @@ class DynamicHighOrder(Windowed, LearntNetwork):
             yield courses.T @ courses
 
     @classmethod
-    def columns(cls, file: Mapping[str, Array], measure: Measure) -> Arrays:
+    def columns(cls, measurements: Measurements, measure: Measure) -> Arrays:
         return {}

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from boldsift.arrays import Arrays
 from boldsift.parts.feature import Features, Inputs
-from boldsift.parts.table import Table, Voxels
+from boldsift.parts.table import Table
 
 
 @dataclass(frozen=True)
@@ -12,9 +12,8 @@ class InTasks(Features):
     in_tasks = True
 
     def table(self, inputs: Inputs, learnt: Arrays) -> Table:
-        values = inputs["values"]
-        voxels = Voxels(inputs["squares"], inputs["counts"]) if "squares" in inputs else None
-        return Table(values.reshape(len(values), -1), values.shape[1], True, voxels)
+        assert inputs.measurements.in_tasks
+        return inputs.measurements.in_tasks
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from types import ModuleType
 from boldsift.arrays import Array, Arrays
 from boldsift.parts.base import PENALTY, POSITIVE, tuned
 from boldsift.parts.feature import Inputs, JointFit, Network
-from boldsift.parts.network_names import network_name
-from boldsift.settings.recipes import Setting
+from boldsift.parts.network_names import name_of
+from boldsift.settings.features import Network as Penalties
 from boldsift.storage import prefixed, within
 
 
@@ -30,19 +30,23 @@ class GroupConstrained(Network):
     group: float = tuned([0.2, 0.3], POSITIVE | {"maximum": 1})
 
     @property
-    def penalties(self) -> Setting:
-        return dict(vars(self))
+    def penalties(self) -> Penalties:
+        return Penalties(self.group, 0)
 
     def place(self, inputs: Inputs) -> str:
         """What the names of its arrays start with, among all that a fold has fitted."""
-        return f"{inputs.prefix}{network_name(self.penalties)}/"
+        return f"{inputs.prefix}{name_of(self.penalties)}/"
 
     def _in_fold(self, inputs: Inputs) -> Arrays:
         assert inputs.fold
         fold, place = inputs.fold, self.place(inputs)
         if place + inputs.measure.name not in fold.fitted:
             found = _fitting().fold_networks(
-                inputs["correlations"], fold.training, fold.held_out, self.penalties, inputs.measure
+                inputs.measurements.correlations,
+                fold.training,
+                fold.held_out,
+                self.penalties,
+                inputs.measure,
             )
             fold.fitted.update(prefixed(place, found))
         return within(fold.fitted, place)
@@ -52,8 +56,8 @@ class GroupConstrained(Network):
             return self._in_fold(inputs)[inputs.measure.name]
         if learnt:
             reference = _fitting().Reference(**learnt)
-            return inputs.measure.of_each(reference.networks(inputs["correlations"])[0])
-        return inputs.arrays[self.place(inputs) + inputs.measure.name]
+            return inputs.measure.of_each(reference.networks(inputs.measurements.correlations)[0])
+        return inputs.measurements.networks[f"{name_of(self.penalties)}/{inputs.measure.name}"]
 
     def converged(self, inputs: Inputs) -> bool:
         return not inputs.fold or bool(self._in_fold(inputs)["converged"])
@@ -61,17 +65,19 @@ class GroupConstrained(Network):
     def for_newcomers(self, inputs: Inputs) -> Arrays:
         if not inputs.fold:
             return {}
-        joint = _fitting().fit_on(inputs["correlations"][inputs.fold.training], self.penalties)
+        joint = _fitting().fit_on(
+            inputs.measurements.correlations[inputs.fold.training], self.penalties
+        )
         return joint.reference().arrays()
 
     def joint_fit(self, inputs: Inputs) -> JointFit:
         def on_all(rows: Array, chain: Array | None) -> Arrays:
             found = _fitting().joint_networks(
-                inputs["correlations"], rows, self.penalties, chain, inputs.measure
+                inputs.measurements.correlations, rows, self.penalties, chain, inputs.measure
             )
             return prefixed(self.place(inputs), found)
 
-        return JointFit(self.place(inputs), bool(self.penalties.get("smooth")), on_all)
+        return JointFit(self.place(inputs), bool(self.penalties.smooth), on_all)
 
 
 @dataclass(frozen=True)
@@ -83,3 +89,7 @@ class Smoothing(GroupConstrained):
     )
 
     smooth: float = tuned([0.02, 0.05, 0.1], PENALTY)
+
+    @property
+    def penalties(self) -> Penalties:
+        return Penalties(self.group, self.smooth)

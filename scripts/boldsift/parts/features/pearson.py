@@ -32,5 +32,6 @@ class Pearson(PersonNetwork):
         if not isinstance(inputs.measure, Edges):
             return super().adjusted_table(inputs, learnt, adjust)
         edges = Pearson(threshold=0).measured(inputs, learnt)
-        z = inputs.once("fisher z", lambda: np.arctanh(edges.clip(-STRONGEST, STRONGEST)))
+        memo = inputs.measurements.memo
+        z = memo.once("fisher z", lambda: np.arctanh(edges.clip(-STRONGEST, STRONGEST)))
         return Table(self.network(np.tanh(adjust(inputs.prefix + "edges", z))))

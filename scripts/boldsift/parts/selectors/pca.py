@@ -17,6 +17,7 @@ class PCA(GridSelector):
     name = "pca"
     words = "reduced to principal components"
     transforms = True
+    is_linear = True
 
     components: int = tuned([5, 10, 20, 40], SIZE, False)
 

@@ -28,6 +28,14 @@ class TTest(Ranker):
 
 
 @dataclass(frozen=True)
+class TTestOfRegions(TTest):
+    """CNC's, which keeps at least two."""
+
+    def count(self, features: int) -> int:
+        return min(features, max(2, super().count(features)))
+
+
+@dataclass(frozen=True)
 class Significant(TaskSelector):
     name = "significant"
     words = "kept where a t-test's p was below a level"
