@@ -1,29 +1,46 @@
 import numpy as np
-import pytest
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
-from sklearn.utils.estimator_checks import check_estimator, parametrize_with_checks
+from sklearn.utils.estimator_checks import parametrize_with_checks
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 import boldsift
 from methods.cohorts import method_for, small_features
 
 
+class NetworksOfRows(boldsift.SparseNetworks):
+    """scikit-learn checks only estimators of flat rows, so each row becomes a person's series."""
+
+    def __sklearn_tags__(self):
+        tags = super().__sklearn_tags__()
+        tags.input_tags.two_d_array, tags.input_tags.three_d_array = True, False
+        return tags
+
+    def _series(self, X, reset):
+        rows, waves = validate_data(self, X, dtype=float, reset=reset), np.arange(1, 61)
+        return [np.sin(np.resize(row, 60) + waves**2).reshape(12, 5) for row in rows]
+
+    def fit(self, X, y=None):
+        return super().fit(self._series(X, reset=True))
+
+    def transform(self, X):
+        check_is_fitted(self)
+        return super().transform(self._series(X, reset=False))
+
+
 @parametrize_with_checks(
     [
         boldsift.HTSClassifier(),
+        boldsift.HTSRegressor(),
         boldsift.N2ENSelector(),
+        boldsift.N2ENSelector(regression=True),
+        NetworksOfRows(),
         boldsift.KernelDiscriminantClassifier(),
         boldsift.StackedSparseAutoencoder((4, 3), max_iter=30),
     ]
 )
 def test_scikit_learns_checks(estimator, check):
     check(estimator)
-
-
-def test_sparse_networks_pass_the_checks_that_need_no_flat_input():
-    with pytest.warns(match="Can't test estimator SparseNetworks"):
-        results = check_estimator(boldsift.SparseNetworks())
-    assert {result["status"] for result in results} == {"passed"}
 
 
 def test_the_n2en_pipeline_is_the_workflows_method():

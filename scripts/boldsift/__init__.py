@@ -8,6 +8,7 @@ __version__ = "0.3.0"
 # Imported on first use: scikit-learn takes a second to load, which no job should pay.
 _ESTIMATORS = {
     "HTSClassifier": "hts",
+    "HTSRegressor": "hts",
     "N2ENSelector": "n2en",
     "KernelDiscriminantClassifier": "n2en",
     "SparseNetworks": "ssn",

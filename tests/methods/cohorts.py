@@ -1,5 +1,6 @@
 """Small features of every kind, so that declaring a method or a part is enough to test it."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -12,14 +13,15 @@ from boldsift.parts.measurements import CohortFeatures
 from boldsift.settings.features import Features
 from boldsift.settings.fitting import Adjustment, Search
 from boldsift.settings.reading import Band, Spectrum
+from boldsift.settings.recipes import NUMBER, SEVERAL_GROUPS, TWO_GROUPS
 from boldsift.signals.runs import Run
 from boldsift.storage import prefixed, within
 from boldsift.study.analysis import method_grid
 from boldsift.study.entries import code_of
 from boldsift.study.features import builder
-from boldsift.study.methods import METHODS
+from boldsift.study.methods import METHODS, for_target
 from boldsift.study.pipelines import pipeline_entry
-from builders import region_series
+from builders import people, region_series
 
 ADJUST = Adjustment(["age"], "site")
 PIPELINES = {
@@ -45,6 +47,11 @@ PIPELINES = {
         "features": "pearson",
         "select": {"name": "sklearn.feature_selection.SelectKBest", "k": [5, 20]},
         "model": {"name": "sklearn.linear_model.SGDClassifier"},
+    },
+    "imported regressor": {
+        "features": "pearson",
+        "select": {"name": "sklearn.feature_selection.SelectKBest", "k": 20},
+        "model": "sklearn.linear_model.Ridge",
     },
 }
 
@@ -114,16 +121,33 @@ def as_read(recipe, arrays):
     return CohortFeatures.read(kinds, arrays)
 
 
-def method_for(method, features):
-    recipe = ENTRIES[method].recipe
+def people_for(target, count, sites=1):
+    """Labels of that kind. Those of even rows are the first group's, or the higher numbers."""
+    labels = {
+        TWO_GROUPS: lambda row: row % 2 == 0,
+        SEVERAL_GROUPS: lambda row: 2 if row % 3 == 2 else row % 2,
+        NUMBER: lambda row: 30.0 - 8 * (row % 2) + row * 7 % 5,
+    }[target]
+    listed = people(count, sites).items()
+    return {id_: replace(member, label=labels(int(id_))) for id_, member in listed}
+
+
+def recipe_for(method, target=TWO_GROUPS):
+    return for_target(method, ENTRIES[method], target).recipe
+
+
+def method_for(method, features, target=TWO_GROUPS):
+    recipe = recipe_for(method, target)
     return build_method(recipe, as_read(recipe, features))
 
 
-def settings_for(method, chosen=None, adjust=None):
+def settings_for(method, chosen=None, adjust=None, target=TWO_GROUPS):
     entry, grid = ENTRIES[method], method_grid(method, chosen or {}, ENTRIES)
-    return Search(method, entry.recipe, grid, entry.greedy, adjust)
+    return Search(method, recipe_for(method, target), grid, entry.greedy, adjust)
 
 
 def loop_for(method, features, folds, chosen=None, adjust=None):
-    search = settings_for(method, chosen, adjust)
+    search = settings_for(
+        method, chosen, adjust, TWO_GROUPS if folds is None else folds.target.kind
+    )
     return make_loop(search, as_read(search.recipe, features), folds)

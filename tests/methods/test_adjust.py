@@ -20,7 +20,7 @@ from boldsift.settings.fitting import (
     AuditedMethod,
     Member,
 )
-from boldsift.solvers import combat
+from boldsift.solvers import blend, combat
 from builders import design_for, folds_for, included, people, region_series, series_study, study_for
 from methods.cohorts import ADJUST, covariates_of, features_of, loop_for, method_for, settings_for
 
@@ -146,15 +146,15 @@ def test_covariates_alone_agree_with_scikit_learn():
 def test_autos_held_out_values_are_scikit_learns():
     X, positive = np.random.default_rng(0).normal(size=(30, 50)), np.arange(30) < 12
     centred = X - X.mean(0)
-    design = np.c_[centred / np.sqrt((centred**2).sum() / 30), np.full(30, auto.INTERCEPT**0.5)]
+    design = np.c_[centred / np.sqrt((centred**2).sum() / 30), np.full(30, blend.INTERCEPT**0.5)]
     peer = RidgeCV([0.3], fit_intercept=False, store_cv_results=True, scoring="r2")
     peer.fit(design, np.where(positive, 1.0, -1.0))
-    ridge, folds = auto.Ridge(X @ X.T, positive, 0.3), np.arange(30) % 4
-    np.testing.assert_allclose(ridge.left_out, peer.cv_results_[:, 0], atol=1e-8)
-    refitted = cross_val_predict(peer, design, ridge.y, cv=PredefinedSplit(folds))
+    ridge, folds = blend.Ridge(X @ X.T, positive[None], 0.3), np.arange(30) % 4
+    np.testing.assert_allclose(ridge.left_out[0, 0], peer.cv_results_[:, 0], atol=1e-8)
+    refitted = cross_val_predict(peer, design, ridge.y[0, 0], cv=PredefinedSplit(folds))
     for ours, theirs in [
-        (centred @ centred.T @ ridge.coefficients + ridge.bias, peer.predict(design)),
-        (ridge.held_out(folds), refitted),
+        (ridge.coefficients @ centred @ centred.T + ridge.bias, peer.predict(design)),
+        (ridge.without_folds(folds[None]), refitted),
     ]:
         np.testing.assert_allclose(ours, (theirs - ridge.middle) / ridge.spread, atol=1e-8)
 

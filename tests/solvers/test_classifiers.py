@@ -26,10 +26,8 @@ def test_svm_agrees_with_libsvm(seed):
     X *= [1, 0.02, 5][seed % 3]
     masks = np.random.default_rng(seed).random((3, X.shape[1])) < 0.6
     masks[0] = masks[2] = masks[1, 0] = True
-    weights, (fitted, biases) = (
-        np.zeros(masks.shape),
-        svm.fit_linear([X.T[m] for m in masks], positive),
-    )
+    weights = np.zeros(masks.shape)
+    fitted, biases = zip(*svm.fit_linear([X.T[m] for m in masks], positive))
     weights[masks] = np.concatenate(fitted)
     fits = list(zip(masks, weights, biases))
     coefficients, bias = svm.fit(X @ X.T, positive)

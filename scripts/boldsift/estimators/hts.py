@@ -1,26 +1,28 @@
 """H-TS for scikit-learn."""
 
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from boldsift.arrays import Array, Arrays
-from boldsift.estimators.binary import two_classes
+from boldsift.estimators.labels import groups, predicted
 from boldsift.evaluation.scoring import tally
-from boldsift.methods.pipeline import Pipeline
+from boldsift.methods.adjusted import build_method
+from boldsift.methods.base import Method
 from boldsift.parts.measurements import CohortFeatures
-from boldsift.settings.recipes import Setting
+from boldsift.settings.recipes import NUMBER, SEVERAL_GROUPS, TWO_GROUPS, Setting
 from boldsift.study.methods import METHODS
 
 RECIPE = METHODS["falff-hts"].recipe
 CHECKS: Any = {"allow_nd": True, "dtype": float, "ensure_all_finite": "allow-nan"}
 
 
-class HTSClassifier(ClassifierMixin, BaseEstimator):
-    """Hierarchical structured sparse selection, one linear SVM per task, and a majority vote.
+class HTSEstimator(BaseEstimator):
+    """Hierarchical structured sparse selection, and then one linear SVM per task.
 
     X is one of:
 
@@ -48,7 +50,6 @@ class HTSClassifier(ClassifierMixin, BaseEstimator):
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.classifier_tags.multi_class = False
         tags.input_tags.three_d_array = True
         return tags
 
@@ -69,24 +70,23 @@ class HTSClassifier(ClassifierMixin, BaseEstimator):
     def _setting(self) -> Setting:
         return {"lambda": self.lam, "beta": self.beta, "levels": self.levels, "sigma": self.sigma}
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+    def _method(self, measured: Arrays) -> Method:
+        return build_method(replace(RECIPE, target=self.target_), CohortFeatures.read([measured]))
+
+    def _fit(self, data: Array, labels: Array, target: str) -> None:
         if self.levels < 1 or self.sigma < 1:
             raise ValueError("levels and sigma must be 1 or more.")
-        data, y = validate_data(self, X, y, **CHECKS)
-        self.classes_, positive = two_classes(y)
-        measured, rows = self._measured(data), np.arange(len(data))
-        method = Pipeline(CohortFeatures.read([measured]), RECIPE)
-        setting = self._setting()
-        selection = method.select(rows, positive, setting)
-        self.model_ = method.train(rows, positive, setting, selection)
+        self.target_, measured = target, self._measured(data)
+        method, rows, setting = self._method(measured), np.arange(len(data)), self._setting()
+        selection = method.select(rows, labels, setting)
+        self.model_ = method.train(rows, labels, setting, selection)
         self.weights_ = np.zeros(measured["values"].shape[1:])
         self.support_ = np.zeros(self.weights_.shape, bool)
         self.weights_.flat[selection["selected"]] = selection["weights"]
         self.support_.flat[selection["selected"]] = True
-        return self
 
     def votes(self, X: ArrayLike) -> Array:
-        """(subjects, tasks): each task's decision value."""
+        """(subjects, tasks): each task's answer. With more classes, (subjects, classes)."""
         check_is_fitted(self)
         measured = self._measured(validate_data(self, X, reset=False, **CHECKS))
         people, *shape = measured["values"].shape
@@ -94,13 +94,49 @@ class HTSClassifier(ClassifierMixin, BaseEstimator):
             raise ValueError(
                 f"X has (tasks, features) {tuple(shape)}; fit saw {self.weights_.shape}."
             )
-        method = Pipeline(CohortFeatures.read([measured]), RECIPE)
-        return method.vote(np.arange(people), self._setting(), self.model_).T
+        return self._method(measured).vote(np.arange(people), self._setting(), self.model_).T
+
+
+class HTSClassifier(ClassifierMixin, HTSEstimator):
+    """H-TS with a majority vote of the tasks. `HTSEstimator` describes X and the parameters.
+
+    More than two classes are told apart pair by pair, each with its own selection. A feature's
+    weight is then that of the pair where it is largest, and positive if the later class is higher.
+    """
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        data, y = validate_data(self, X, y, **CHECKS)
+        self.classes_, labels = groups(y)
+        self._fit(data, labels, TWO_GROUPS if len(self.classes_) == 2 else SEVERAL_GROUPS)
+        if self.target_ == SEVERAL_GROUPS:
+            self.weights_ = -self.weights_
+        return self
 
     def decision_function(self, X: ArrayLike) -> Array:
-        """The mean decision value. It settles ties, but a majority can overrule its sign."""
-        return tally(self.votes(X).T)[0]
+        """The mean decision value. It settles ties, but a majority can overrule its sign.
+
+        With more than two classes, each one's mean lead over the others.
+        """
+        votes = self.votes(X)
+        return votes if self.target_ == SEVERAL_GROUPS else votes.mean(1)
 
     def predict(self, X: ArrayLike) -> Array:
-        predicted = tally(self.votes(X).T)[1]
-        return self.classes_[predicted.astype(int)]
+        votes = self.votes(X)
+        return predicted(
+            self.classes_, votes if self.target_ == SEVERAL_GROUPS else tally(votes.T)[1]
+        )
+
+
+class HTSRegressor(RegressorMixin, HTSEstimator):
+    """H-TS on a number, with the mean of the tasks' support vector regressions.
+
+    `HTSEstimator` describes X and the parameters. The penalties apply to the z-scores of y.
+    """
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        data, y = validate_data(self, X, y, y_numeric=True, **CHECKS)
+        self._fit(data, np.asarray(y, float), NUMBER)
+        return self
+
+    def predict(self, X: ArrayLike) -> Array:
+        return self.votes(X).mean(1)

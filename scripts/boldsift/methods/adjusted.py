@@ -4,9 +4,10 @@ import numpy as np
 
 from boldsift.arrays import Array, Arrays
 from boldsift.errors import StudyError, listing
-from boldsift.methods.base import Method
-from boldsift.parts.base import load
-from boldsift.parts.feature import JointFit
+from boldsift.methods.base import Method, unadjusted
+from boldsift.methods.pairs import ByPairs
+from boldsift.parts.base import goes_by_pairs, load
+from boldsift.parts.feature import Adjust, JointFit
 from boldsift.parts.measurements import CohortFeatures, FeatureSet
 from boldsift.settings.fitting import Adjustment
 from boldsift.settings.recipes import Recipe, Setting
@@ -14,12 +15,16 @@ from boldsift.solvers import combat
 from boldsift.storage import prefixed, within
 
 
+def _learner(recipe: Recipe, features: CohortFeatures, adjust: Adjust = unadjusted) -> Method:
+    method = load(recipe.implementation)(features, recipe, adjust)
+    return ByPairs(method) if goes_by_pairs(recipe) else method
+
+
 class Adjusted(Method):
     def __init__(self, features: CohortFeatures, recipe: Recipe, removed: Adjustment) -> None:
         super().__init__(features, recipe)
-        self.kind: type[Method] = load(recipe.implementation)
         self.regressed = removed.regress
-        self.unadjusted = self.kind(features, recipe)
+        self.unadjusted = _learner(recipe, features)
         self.fitted_per_fold = self.unadjusted.fitted_per_fold
         name, people = removed.harmonize, features.confounds.people
         self.sites = features.confounds[name] if name else np.full(people, "all")
@@ -46,7 +51,7 @@ class Adjusted(Method):
             model = within(fitted, f"{name}/")
             return combat.apply(model, flat, covariates, sites).reshape(values.shape)
 
-        return self.kind(self.features, self.recipe, adjust).in_fold(self.fold)
+        return _learner(self.recipe, self.features, adjust).in_fold(self.fold)
 
     def select(self, rows: Array, labels: Array, setting: Setting) -> Arrays:
         return self._method(self._design(rows), rows, rows).select(rows, labels, setting)
@@ -90,4 +95,4 @@ def build_method(
 ) -> Method:
     if adjust:
         return Adjusted(features, recipe, adjust)
-    return load(recipe.implementation)(features, recipe)
+    return _learner(recipe, features)

@@ -28,8 +28,9 @@ class Method(ABC):
     Each call is given the rows to fit on and those rows' labels alone. Whatever is computed for
     the whole cohort must treat each person, or each pair of people, apart from the rest.
 
-    A method answers with votes: one decision value per voter and person, above 0 for the positive
-    class. Most methods have one voter.
+    Labels are coded as `solvers.labels` describes. A method answers with votes, as (voters,
+    people). For two groups a vote is higher for the first, and for a number it is a prediction.
+    Most methods have one voter for those. Several groups have one each, with an offset of its own.
 
     It passes everyone's feature vectors, under a name, through `adjust` before it selects from
     them. That is where a study's confounds are removed.
@@ -85,6 +86,21 @@ class Method(ABC):
         parts = [inner == number for number in np.unique(inner)]
         votes = [self.trial(rows[~part], labels[~part], rows[part], [setting]) for part in parts]
         return np.concatenate(votes, -1)[0][:, np.argsort(np.argsort(inner, kind="stable"))]
+
+    def for_labellings(
+        self, rows: Array, labellings: Array, inner: Array, held_out: Array, setting: Setting
+    ) -> tuple[Array, Array]:
+        """The inner votes and the held-out votes, each with a first axis of labellings.
+
+        Each of the (labellings, rows) has its own inner folds, and those have the same sizes for
+        all. Override it to share work between them.
+        """
+        inside = [
+            self.inner_votes(rows, labels, folds, setting)
+            for labels, folds in zip(labellings, inner)
+        ]
+        outside = [self.trial(rows, labels, held_out, [setting])[0] for labels in labellings]
+        return np.array(inside), np.array(outside)
 
     def for_newcomers(self, setting: Setting) -> Arrays:
         """What a saved model must hold of the fold's fit, so that `vote` needs no fold."""

@@ -16,6 +16,7 @@ from boldsift.parts.model import LinearModel, Model
 from boldsift.parts.selector import Selection, Selector
 from boldsift.parts.table import Table, Training
 from boldsift.settings.recipes import Ingredient, Recipe, Setting
+from boldsift.solvers.labels import is_several
 from boldsift.storage import prefixed, within
 
 
@@ -47,6 +48,25 @@ def candidate_of(recipe: Recipe, setting: Setting) -> Candidate:
 
 def measure_of(recipe: Recipe) -> Measure:
     return part_of(recipe.measure, {}) if recipe.measure else Measure()
+
+
+def _needs_pairs(selector: Selector, data: Training) -> bool:
+    return is_several(data.labels) and not selector.several_groups
+
+
+def _select(selector: Selector, data: Training) -> Selection:
+    if _needs_pairs(selector, data):
+        return Selection.union(list(map(selector.select, data.pairs())))
+    return selector.select(data)
+
+
+def _select_grid(
+    selector: Selector, data: Training, grid: list[Selector]
+) -> Iterator[tuple[Selector, Selection]]:
+    if not _needs_pairs(selector, data):
+        return selector.select_all(data, grid)
+    by_pair = [dict(selector.select_all(pair, grid)) for pair in data.pairs()]
+    return ((each, Selection.union([found[each] for found in by_pair])) for each in grid)
 
 
 @dataclass(frozen=True)
@@ -107,9 +127,10 @@ class Pipeline(Method):
             for kind, features in enumerate(candidate.features)
         ]
 
-    def _rounded(self, votes: Array) -> Array:
-        """People with equal covariates must stay tied."""
-        return votes.round(9) if self._has_ties else votes
+    def _as_votes(self, decided: Array) -> Array:
+        """From (voters, people), or for several groups from (voters, people, groups)."""
+        votes = decided.mean(0).T if decided.ndim == 3 else decided
+        return votes.round(9) if self._has_ties else votes  # equal covariates must stay tied
 
     def select(self, rows: Array, labels: Array, setting: Setting) -> Arrays:
         candidate = self.candidate(setting)
@@ -122,7 +143,7 @@ class Pipeline(Method):
             arrays |= prefixed(f"kind{kind}/learnt/", learnt)
             if candidate.selector:
                 data = Training(self.table(kind, features, learnt), rows, labels)
-                selections[kind] = candidate.selector.select(data)
+                selections[kind] = _select(candidate.selector, data)
                 arrays |= prefixed(f"kind{kind}/", selections[kind].arrays())
         solved = [part.converged(self._inputs(at)) for at, part in enumerate(candidate.features)]
         if selections or not all(solved):
@@ -146,7 +167,7 @@ class Pipeline(Method):
         for at, voter in enumerate(voters(kinds, decider)):
             X = voter.values(rows, within(model, f"voter{at}/scaling/"))
             votes.append(decider.decide(within(model, f"voter{at}/fit/"), X))
-        return self._rounded(np.array(votes))
+        return self._as_votes(np.array(votes))
 
     def vote(self, rows: Array, setting: Setting, model: Arrays) -> Array:
         candidate = self.candidate(setting)
@@ -194,7 +215,7 @@ class Pipeline(Method):
         ]
         for kind, table in enumerate(tables):
             if selector := alike[0].selector_of(kind):
-                for each, selection in selector.select_all(Training(table, rows, labels), grid):
+                for each, selection in _select_grid(selector, Training(table, rows, labels), grid):
                     found.setdefault(each, []).append(Selected(table, each, selection))
             else:
                 for passed_by in dict.fromkeys(candidate.selector for candidate in alike):
@@ -218,7 +239,7 @@ class Pipeline(Method):
         votes: dict[Candidate, Array] = {}
         for alike in grouped(candidates, lambda candidate: candidate.features).values():
             votes.update(self._score_all(rows, labels, held_out, alike))
-        return self._rounded(np.array([votes[candidate] for candidate in candidates]))
+        return np.array([self._as_votes(votes[candidate]) for candidate in candidates])
 
     def for_newcomers(self, setting: Setting) -> Arrays:
         arrays: Arrays = {}

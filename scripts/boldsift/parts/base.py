@@ -8,7 +8,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, ClassVar, Self, TypeVar
 
-from boldsift.settings.recipes import Value
+from boldsift.settings.recipes import NUMBER, SEVERAL_GROUPS, Recipe, Value
 
 Item = TypeVar("Item")
 Key = TypeVar("Key", bound=Hashable)
@@ -67,10 +67,38 @@ class Part:
         return "_".join([self.name, *settings])
 
 
+@dataclass(frozen=True)
+class Learner(Part):
+    """A selector or a model. Unless it says otherwise, it is only ever given two groups."""
+
+    several_groups: ClassVar[bool] = False  # it takes them at once, and not pair by pair
+    regresses: ClassVar[bool] = False  # it takes a number
+    # Its `words` under those targets, where they differ.
+    words_for_several: ClassVar[str] = ""
+    words_for_number: ClassVar[str] = ""
+
+    @classmethod
+    def words_for(cls, target: str) -> str:
+        other = {SEVERAL_GROUPS: cls.words_for_several, NUMBER: cls.words_for_number}
+        return other.get(target) or cls.words
+
+
 def load(implementation: str) -> Any:
     """What `module:name` stands for."""
     module, name = implementation.split(":")
     return getattr(importlib.import_module(module), name)
+
+
+def goes_by_pairs(recipe: Recipe) -> bool:
+    """Whether a whole pipeline is fitted for each pair of several groups.
+
+    A model that takes them at once can be given each pair's columns, but not its new features.
+    """
+    if recipe.target != SEVERAL_GROUPS or not recipe.model:
+        return False
+    selector = recipe.selector and load(recipe.selector.implementation)
+    transforms_pairs = selector and selector.transforms and not selector.several_groups
+    return bool(transforms_pairs) or not load(recipe.model.implementation).several_groups
 
 
 def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:

@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from boldsift.arrays import Array, Arrays
-from boldsift.parts.base import Part
+from boldsift.parts.base import Learner
 
 
 @dataclass(frozen=True)
@@ -17,18 +17,24 @@ class Design:
     A grid has many designs, so nothing is computed until a model asks for it, and nothing is kept.
     """
 
-    positive: Array  # the training people's labels
+    labels: Array  # of the training people, as `solvers.labels` describes
     values: Callable[[], Array]  # (people, features)
     products: Callable[[], Array] | None = None  # given where they are quicker than the values
 
     @classmethod
-    def of(cls, values: Array, positive: Array) -> "Design":
-        return cls(positive, lambda: values)
+    def of(cls, values: Array, labels: Array) -> "Design":
+        return cls(labels, lambda: values)
+
+    @property
+    def positive(self) -> Array:
+        """Of two groups: who is in the first."""
+        assert self.labels.dtype == bool
+        return self.labels
 
     def split(self) -> tuple[Array, Array]:
         """The training people's features, and the others'."""
         values = self.values()
-        return values[: len(self.positive)], values[len(self.positive) :]
+        return values[: len(self.labels)], values[len(self.labels) :]
 
     def gram(self) -> Array:
         """The inner product of each pair of people."""
@@ -39,7 +45,7 @@ class Design:
 
 
 @dataclass(frozen=True)
-class Model(Part):
+class Model(Learner):
     """Define `fit` and `decide`. Define `score_all` too where many designs can share work."""
 
     # If so, it is given one kind's features as scikit-learn would: unscaled, and in their order.
@@ -50,15 +56,18 @@ class Model(Part):
         raise NotImplementedError
 
     def decide(self, fitted: Arrays, X: Array) -> Array:
-        """A value per person, higher for the positive class. Its scale and offset are free."""
+        """A value per person, higher for the positive class. Its scale and offset are free.
+
+        For several groups it is (people, groups). For a number it is the prediction, in its units.
+        """
         raise NotImplementedError
 
     def score_all(self, designs: list[Design]) -> Array:
-        """(designs, people to be scored). The designs have the same people."""
+        """What `decide` gives for the people to be scored, by design. All have the same people."""
         votes = []
         for design in designs:
             known, new = design.split()
-            votes.append(self.decide(self.fit(Design.of(known, design.positive)), new))
+            votes.append(self.decide(self.fit(Design.of(known, design.labels)), new))
         return np.array(votes)
 
 

@@ -7,7 +7,7 @@ from typing import ClassVar, Self
 import numpy as np
 
 from boldsift.arrays import Array, Arrays
-from boldsift.parts.base import Part
+from boldsift.parts.base import Learner
 from boldsift.parts.table import Table, Training
 from boldsift.storage import prefixed, within
 
@@ -16,6 +16,12 @@ FALLBACK_FEATURES = 10  # kept by a fold that selects nothing
 
 def kept_count(features: int, sparsity: float) -> int:
     return max(1, round(features * (1 - sparsity)))
+
+
+def strongest(columns: Array, weights: Array) -> Array:
+    """For each distinct column in rising order, the place where its weight is largest in size."""
+    order = np.argsort(-np.abs(weights), kind="stable")
+    return order[np.unique(columns[order], return_index=True)[1]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,9 +54,22 @@ class Selection:
         voters = [columns[str(voter)] for voter in range(len(columns))]
         return cls(voters, learnt=within(arrays, "transform/"))
 
+    @classmethod
+    def union(cls, selections: list["Selection"]) -> "Selection":
+        """Each voter gets the columns that it has in any of them."""
+        by_voter = zip(*(each.columns for each in selections))
+        columns = [np.flatnonzero(np.bincount(np.concatenate(sets))) for sets in by_voter]
+        # A grid's selections may come without weights. Voters' columns rise from one to the next.
+        weights = np.concatenate([each.weights for each in selections])
+        if len(weights):
+            chosen = np.concatenate([column for each in selections for column in each.columns])
+            weights = weights[strongest(chosen, weights)]
+        fallback = any(each.fallback for each in selections)
+        return cls(columns, weights, {}, fallback, all(each.converged for each in selections))
+
 
 @dataclass(frozen=True)
-class Selector(Part):
+class Selector(Learner):
     """Define `select`. Define `select_all` too where a grid's candidates can share work."""
 
     transforms: ClassVar[bool] = False  # it makes new features, and keeps no columns

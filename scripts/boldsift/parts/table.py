@@ -1,12 +1,13 @@
 """Everyone's features of one kind, and a training set's view of them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from boldsift.arrays import Array, Arrays
+from boldsift.solvers.labels import centred_response, is_number, pairs, response
 
 CHUNK_COLUMNS = 2048  # at a time, so that they stay in the processor's cache
 
@@ -75,7 +76,7 @@ class Centred:
 
     X: Array
     gram: Array
-    positive: Array
+    labels: Array
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,13 @@ class Training:
 
     table: Table
     rows: Array
-    positive: Array
+    labels: Array  # as `solvers.labels` describes
+
+    @property
+    def positive(self) -> Array:
+        """Of two groups: who is in the first."""
+        assert self.labels.dtype == bool
+        return self.labels
 
     @property
     def values(self) -> Array:
@@ -93,13 +100,19 @@ class Training:
 
     @property
     def y(self) -> Array:
-        return np.where(self.positive, 1.0, -1.0)
+        """What least squares aims at: 1 and -1 for two groups, or a number's z-scores."""
+        return centred_response(self.labels) if is_number(self.labels) else response(self.labels)
+
+    def pairs(self) -> Iterator["Training"]:
+        """Of several groups."""
+        for inside, positive in pairs(self.labels):
+            yield Training(self.table, self.rows[inside], positive)
 
     def centred(self) -> Centred:
         if self.table.mixed_units:
             Z = standardise(self.values)["values"]
-            return Centred(Z, Z @ Z.T, self.positive)
+            return Centred(Z, Z @ Z.T, self.labels)
         X, gram = self.table.by_column.take(self.rows, 1).T, self.table.products(self.rows)
         X -= np.full(len(X), 1 / len(X), X.dtype) @ X
         means = gram.mean(0)
-        return Centred(X, gram - means - (means - means.mean())[:, None], self.positive)
+        return Centred(X, gram - means - (means - means.mean())[:, None], self.labels)

@@ -35,7 +35,7 @@ def screen(data: Training, values: Array) -> tuple[Array, bool]:
     """The patches that differ in most tasks, and whether none did. Regions all pass."""
     if not (voxels := data.table.voxels):
         return np.arange(values.shape[2]), False
-    p = ttest.from_sums(values, voxels.squares[data.rows], voxels.counts, data.positive)[1]
+    p = ttest.from_sums(values, voxels.squares[data.rows], voxels.counts, data.labels)[1]
     deciding = np.sort(p, axis=0)[len(p) // 2]
     if (deciding < SCREEN_P).any():
         return np.flatnonzero(deciding < SCREEN_P), False
@@ -45,6 +45,7 @@ def screen(data: Training, values: Array) -> tuple[Array, bool]:
 @dataclass(frozen=True)
 class TaskSelector(GridSelector):
     by_task: ClassVar[bool] = True
+    regresses: ClassVar[bool] = True
 
     @classmethod
     def weigh(cls, X: Array, y: Array, grid: list[Self]) -> Solution:

@@ -52,9 +52,3 @@ def penalty_pairs(penalties: Penalties) -> Array:
     if pairs.shape[1] != 2 or (pairs < 0).any():
         raise ValueError("penalties must be pairs of numbers, none below 0.")
     return pairs
-
-
-def class_weights(positive: Array) -> Array:
-    """Each person's weight: the classes weigh the same, and the mean weight is 1."""
-    share = positive.mean()
-    return np.where(positive, 0.5 / share, 0.5 / (1 - share))

@@ -1,65 +1,95 @@
-"""LIBSVM's C-SVC problem with C = 1 and the classes weighted equally.
+"""LIBSVM's C-SVC problem with the groups weighted equally, and its epsilon-SVR; both with C = 1.
 
 Nested leave-one-out needs hundreds of thousands of tiny SVMs, so many are fitted in one call.
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from boldsift.arrays import Array
 from boldsift.solvers import svm_interior
-from boldsift.solvers.solution import class_weights
+from boldsift.solvers.labels import centred_response, class_weights, is_number, response, unit
 
 STACK_VALUES = 1 << 17  # narrow problems are stacked up to what the cache holds
+EPSILON = 0.1  # the error that costs nothing, in units of the number's spread
 
 
-def _pairwise_ascent(kernel: Array, y: Array, low: Array, high: Array) -> Array:
-    from boldsift.solvers.svm_pairwise import ascend  # narrow problems need not load numba
+@dataclass(frozen=True)
+class _Problem:
+    """Hinges: each has a cost for as far as a person's value lies on the wrong side of its aim.
 
-    return ascend(np.ascontiguousarray(kernel, float), y, low, high)
+    A member of a group has one hinge. A number has two, one on either side.
+    """
+
+    labels: Array
+    sides: Array  # 1 where the value should lie above the aim, and -1 where below
+    aims: Array
+    costs: Array
+
+    @classmethod
+    def of(cls, labels: Array) -> "_Problem":
+        if not is_number(labels):
+            return cls(labels, response(labels), response(labels), class_weights(labels))
+        sides = np.repeat([1.0, -1.0], len(labels))
+        aims = np.tile(centred_response(labels), 2) - EPSILON * sides
+        return cls(labels, sides, aims, np.ones(len(sides)))
+
+    def by_hinge(self, values: Array) -> Array:
+        """From a value per person, along the last axis."""
+        return np.tile(values, 2) if is_number(self.labels) else values
+
+    def ascend(self, kernel: Array) -> Array:
+        """Each person's coefficient."""
+        from boldsift.solvers.svm_pairwise import ascend  # narrow problems need not load numba
+
+        bounds = self.costs * self.sides
+        low, high = np.minimum(bounds, 0), np.maximum(bounds, 0)
+        rows = np.ascontiguousarray(self.by_hinge(kernel), float)
+        return ascend(rows, self.aims, low, high).reshape(-1, len(kernel)).sum(0)
+
+    def biases(self, fitted: Array) -> Array:
+        """The best bias for (problems, people) fitted values; the middle one if many are best."""
+        kinks = self.aims - self.by_hinge(fitted)
+        order = np.argsort(kinks)
+        kinks, passed = np.take_along_axis(kinks, order, 1), np.cumsum(self.costs[order], axis=1)
+        above = self.costs[self.sides > 0].sum()
+        ends = [(passed < above + nudge).sum(1) for nudge in (-1e-9, 1e-9)]
+        return np.take_along_axis(kinks, np.transpose(ends), 1).mean(1)
+
+    def in_units(self, weights: Array, bias: Array) -> tuple[Array, Array]:
+        if not is_number(self.labels):
+            return weights, bias
+        return unit(self.labels) * weights, unit(self.labels) * bias + self.labels.mean()
 
 
-def _problem(positive: Array) -> tuple[Array, Array, Array]:
-    """The targets and the coefficients' bounds."""
-    y = np.where(positive, 1.0, -1.0)
-    bound = class_weights(positive) * y
-    return y, np.minimum(bound, 0), np.maximum(bound, 0)
-
-
-def _biases(fitted: Array, y: Array, cost: Array) -> Array:
-    """The best bias for (problems, people) fitted values; the middle one where many are best."""
-    order = np.argsort(y - fitted)
-    kinks, passed = np.take_along_axis(y - fitted, order, 1), np.cumsum(cost[order], axis=1)
-    ends = [(passed < cost[y > 0].sum() + nudge).sum(1) for nudge in (-1e-9, 1e-9)]
-    return np.take_along_axis(kinks, np.transpose(ends), 1).mean(1)
-
-
-def fit(kernel: Array, positive: Array) -> tuple[Array, Array]:
+def fit(kernel: Array, labels: Array) -> tuple[Array, Array]:
     """Coefficients and bias: a decision value is kernel row @ coefficients + bias."""
-    y, low, high = _problem(positive)
-    coefficients = _pairwise_ascent(kernel, y, low, high)
-    return coefficients, _biases((kernel @ coefficients)[None], y, high - low)[0]
+    problem = _Problem.of(labels)
+    coefficients = problem.ascend(kernel)
+    return problem.in_units(coefficients, problem.biases((kernel @ coefficients)[None])[0])
 
 
-def fit_linear(designs: Sequence[Array], positive: Array) -> tuple[list[Array], Array]:
-    """The weights and biases of a linear SVM on each (features, people) design."""
-    y, low, high = _problem(positive)
+def fit_linear(designs: Sequence[Array], labels: Array) -> list[tuple[Array, Array]]:
+    """The weights and bias of a linear SVM on each (features, people) design."""
+    problem, people = _Problem.of(labels), len(labels)
     found = {
-        at: design @ _pairwise_ascent(design.T @ design, y, low, high)
+        at: design @ problem.ascend(design.T @ design)
         for at, design in enumerate(designs)
-        if len(design) > len(y)
+        if len(design) > people
     }
     narrow = sorted(set(range(len(designs))) - set(found), key=lambda at: len(designs[at]))
     while narrow:
         width = len(designs[narrow[-1]])
-        count = 1 + STACK_VALUES // (len(y) * (width + 8))
+        count = 1 + STACK_VALUES // (len(problem.aims) * (width + 8))
         narrow, chosen = narrow[:-count], narrow[-count:]
-        stack = np.zeros((len(chosen), width, len(y)))
+        stack = np.zeros((len(chosen), width, people))
         for padded, at in zip(stack, chosen):
             padded[: len(designs[at])] = designs[at]
-        for at, padded in zip(chosen, svm_interior.fit(stack, y, high - low)):
+        hinges = problem.sides, problem.aims, problem.costs
+        for at, padded in zip(chosen, svm_interior.fit(problem.by_hinge(stack), *hinges)):
             found[at] = padded[: len(designs[at])]
     weights = [found[at] for at in range(len(designs))]
-    fitted = np.array([own @ design for own, design in zip(weights, designs)])
-    return weights, _biases(fitted, y, high - low)
+    fitted = np.array([each @ design for each, design in zip(weights, designs)])
+    return list(map(problem.in_units, weights, problem.biases(fitted)))

@@ -17,7 +17,7 @@ def _reach(values: Array, changes: Array) -> Array:
     return 1 / np.maximum((-changes / values).max((0, 2)), 1)[:, None]
 
 
-def _step(A: Array, model: Array, positives: Array) -> None:
+def _step(A: Array, margins: Array, model: Array, positives: Array) -> None:
     """One predictor and corrector step, in place.
 
     `model` is the weights and bias; `positives` stacks alpha, its distance to the upper bound, and
@@ -27,7 +27,7 @@ def _step(A: Array, model: Array, positives: Array) -> None:
     ridge = np.r_[np.ones(A.shape[1] - 1), 0]
     inverse = 1 / (multipliers / bounded).sum(0)
     system = (A * inverse[:, None]) @ A.transpose(0, 2, 1) + np.diag(ridge + 1e-14)
-    shortfall = 1 - (model[:, None] @ A)[:, 0]
+    shortfall = margins - (model[:, None] @ A)[:, 0]
 
     def direction(aims: Array) -> tuple[Array, Array]:
         wanted = shortfall + aims[0] / bounded[0] - aims[1] / bounded[1]
@@ -46,16 +46,16 @@ def _step(A: Array, model: Array, positives: Array) -> None:
     positives += length * change
 
 
-def fit(features: Array, y: Array, cost: Array) -> Array:
-    """The weights (problems, features) for (problems, features, people) data."""
-    problems, count, people = features.shape
-    A = np.concatenate([features, np.ones((problems, 1, people))], axis=1) * y
+def fit(features: Array, sides: Array, aims: Array, cost: Array) -> Array:
+    """The weights (problems, features) for (problems, features, hinges) data."""
+    problems, count, hinges = features.shape
+    A = np.concatenate([features, np.ones((problems, 1, hinges))], axis=1) * sides
     model, weights = np.zeros((problems, count + 1)), np.zeros((problems, count))
-    positives = np.ones((4, problems, people))
+    positives = np.ones((4, problems, hinges))
     positives[:2] = cost / 2
     waiting = np.arange(problems)
     for _ in range(MAX_STEPS):
-        _step(A, model, positives)
+        _step(A, sides * aims, model, positives)
         weights[waiting] = model[:, :-1]
         going = (positives[:2] * positives[2:]).mean((0, 2)) > TOLERANCE
         if not going.any():

@@ -24,21 +24,25 @@ def _place_of_largest(values: Array) -> int:
 
 @compiled(fastmath=FAST, error_model="numpy")
 def ascend(kernel: Array, y: Array, low: Array, high: Array) -> Array:
-    """The signed coefficients c, between `low` and `high`; `slack` is y - Kc."""
-    size, c, slack, diagonal = len(y), np.zeros(len(y)), y.copy(), np.diag(kernel)
+    """The signed coefficients c, between `low` and `high`; `slack` is y - Kc.
+
+    The kernel has a row for each person and a column for each hinge. People may have several.
+    """
+    size, people, c, slack = len(y), len(kernel), np.zeros(len(y)), y.copy()
+    diagonal = np.array([kernel[k % people, k] for k in range(size)])
     rising, gains = np.where(c < high, slack, -1e300), np.empty(size)
     for step in range(MAX_STEPS):
         i = _place_of_largest(rising)
-        top, own, first, widest = slack[i], diagonal[i], kernel[i], 0.0
+        top, square, first, widest = slack[i], diagonal[i], kernel[i % people], 0.0
         for k in range(size):
             rise = max(top - slack[k], 0.0) * (c[k] > low[k])
-            gains[k] = rise * rise / max(own + diagonal[k] - 2 * first[k], 1e-12)
+            gains[k] = rise * rise / max(square + diagonal[k] - 2 * first[k], 1e-12)
             widest = max(widest, rise)
         if widest < TOLERANCE:
             break
         j = _place_of_largest(gains)
-        up, down, second = high[i] - c[i], c[j] - low[j], kernel[j]
-        best = (top - slack[j]) / max(own + diagonal[j] - 2 * first[j], 1e-12)
+        up, down, second = high[i] - c[i], c[j] - low[j], kernel[j % people]
+        best = (top - slack[j]) / max(square + diagonal[j] - 2 * first[j], 1e-12)
         move = min(best if step < PLAIN_STEPS else RELAXATION * best, up, down)
         c[i] = high[i] if move == up else c[i] + move
         c[j] = low[j] if move == down else c[j] - move

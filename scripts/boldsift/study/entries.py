@@ -51,6 +51,7 @@ class Entry:
     seconds: float = 0.02  # rough cost of one training set of 100 people; it only sizes the blocks
     greedy: bool = False  # search one parameter at a time, instead of the whole grid
     shares: str = ""  # methods that agree on this are tuned in one job, to share their work
+    labellings_at_once: bool = False  # it solves many for little more than the cost of one
     measure: type[Measure] | None = None
     has_network_jobs: bool = False  # for the clustering of one of the SSN paper's networks
     # The rest is known only of a config's pipeline.

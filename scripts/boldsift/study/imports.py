@@ -11,7 +11,7 @@ from boldsift.config.checking import as_number
 from boldsift.errors import StudyError
 from boldsift.parts import imported
 from boldsift.parts.base import Parameter
-from boldsift.parts.imported import Imported, ImportedModel
+from boldsift.parts.imported import Imported, ImportedClassifier, ImportedModel
 from boldsift.storage import Record
 from boldsift.study.entries import Use
 
@@ -82,6 +82,13 @@ def _require_methods(part: Imported) -> None:
         )
 
 
+def _is_classifier(part: Imported) -> bool:
+    from sklearn.base import is_classifier
+
+    estimator = part.build()
+    return hasattr(estimator, "__sklearn_tags__") and is_classifier(estimator)
+
+
 def imported_use(kind: type[Imported], path: str, given: Record, seed: int) -> Use:
     """A list is tuned. An argument that is itself a list is written as a list of one list."""
     tried, nested = {}, {}
@@ -102,6 +109,8 @@ def imported_use(kind: type[Imported], path: str, given: Record, seed: int) -> U
     fixed: Record = {imported.PATH: path, imported.FOLDER: folder, imported.SEED: seed}
     fixed |= {imported.NESTED: json.dumps(nested), imported.VERSION: ""}
     first = {name: parameter.default[0] for name, parameter in tried.items()}
-    _require_methods(kind.with_settings(fixed | first))
+    _require_methods(part := kind.with_settings(fixed | first))
+    if kind is ImportedModel and _is_classifier(part):
+        kind = ImportedClassifier
     files, fixed[imported.VERSION] = _origin(module, folder)
     return Use(kind, fixed=fixed, arguments=tried, files=files)

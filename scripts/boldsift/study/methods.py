@@ -3,7 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from boldsift.errors import StudyError
+from boldsift.parts.base import load
 from boldsift.parts.catalogue import FEATURES, MEASURES, MODELS, SELECTORS
+from boldsift.parts.imported import PATH
 from boldsift.parts.selectors.ttest import TTestOfRegions
 from boldsift.settings.recipes import NUMBER, Recipe
 from boldsift.study.entries import Entry, Kind, Use, compose
@@ -97,9 +100,15 @@ def _network_methods() -> dict[str, Entry]:
     return methods
 
 
-def _logistic(label: str, style: int, features: str, measure: str = "") -> Entry:
+def _unselected(label: str, style: int, model: str, features: str, measure: str = "") -> Entry:
     kinds = [Use(FEATURES[features])]
-    return compose(label, style, kinds, MEASURES.get(measure), None, Use(MODELS["logistic"]))
+    return compose(label, style, kinds, MEASURES.get(measure), None, Use(MODELS[model]))
+
+
+def _cpm() -> Entry:
+    pearson = Use(FEATURES["pearson"], fixed={"threshold": 0})
+    parts = MEASURES["edges"], Use(SELECTORS["correlated"]), Use(MODELS["sums"])
+    return compose("CPM", 31, [pearson], *parts)
 
 
 COVARIATES = "covariates-logistic"
@@ -109,9 +118,19 @@ METHODS = {
     **_band_methods("tables", levels=3),
     **_edge_methods(),
     **_network_methods(),
-    "tangent-logistic": _logistic("Tangent", 36, "tangent", "edges"),
-    COVARIATES: _logistic("Covariates", 28, "covariates"),
-    "auto": Entry("Auto", [Kind("views")], Recipe("boldsift.methods.auto:Auto"), 17, seconds=0.01),
+    "tangent-logistic": _unselected("Tangent", 36, "logistic", "tangent", "edges"),
+    COVARIATES: _unselected("Covariates", 28, "logistic", "covariates"),
+    "tangent-ridge": _unselected("Tangent ridge", 26, "ridge", "tangent", "edges"),
+    "covariates-ridge": _unselected("Covariates ridge", 38, "ridge", "covariates"),
+    "cpm": _cpm(),
+    "auto": Entry(
+        "Auto",
+        [Kind("views")],
+        Recipe("boldsift.methods.auto:Auto"),
+        17,
+        seconds=0.01,
+        labellings_at_once=True,
+    ),
 }
 
 
@@ -127,6 +146,19 @@ def baseline(target: str) -> str:
     return "covariates-ridge" if target == NUMBER else COVARIATES
 
 
+def _require_regression(name: str, recipe: Recipe) -> None:
+    for ingredient in filter(None, [recipe.selector, recipe.model]):
+        if not (part := load(ingredient.implementation)).regresses:
+            alike = name.replace("-logistic", "-ridge")
+            instead = alike if alike != name and alike in METHODS else "another method"
+            raise StudyError(
+                f"{name} cannot predict a number, since {ingredient.fixed.get(PATH, part.name)} "
+                f"only tells groups apart. Use {instead}."
+            )
+
+
 def for_target(name: str, entry: Entry, target: str) -> Entry:
     """The method as it learns that kind of target."""
+    if target == NUMBER:
+        _require_regression(name, entry.recipe)
     return replace(entry, recipe=replace(entry.recipe, target=target))

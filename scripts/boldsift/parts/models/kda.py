@@ -1,4 +1,4 @@
-"""The N2EN paper's classifier: kernel discriminant analysis, then one nearest neighbour."""
+"""The N2EN paper's classifier, and regression with the same kernel."""
 
 from dataclasses import dataclass
 
@@ -15,20 +15,23 @@ STACK_VALUES = 1 << 16  # small problems are stacked up to what the cache holds
 class KDA(Model):
     name = "kda"
     words = "kernel discriminant analysis with one nearest neighbour"
+    words_for_number = "ridge regression with a Gaussian kernel"
+    several_groups = regresses = True
 
     def fit(self, design: Design) -> Arrays:
-        return kda.fit_people(design.split()[0], design.positive)
+        known = design.split()[0]
+        return kda.fit(kda.distances_within(known @ known.T), design.labels) | {"people": known}
 
     def decide(self, fitted: Arrays, X: Array) -> Array:
-        return kda.decide_people(fitted, X)
+        return kda.decide(fitted, kda.distances_to(fitted["people"], X))
 
     def score_all(self, designs: list[Design]) -> Array:
-        positive, votes = designs[0].positive, []
-        size = len(positive)
+        labels, votes = designs[0].labels, []
+        size = len(labels)
         count = 1 + STACK_VALUES // size**2
         for start in range(0, len(designs), count):
             grams = [design.gram() for design in designs[start : start + count]]
             distances = kda.distances_within(np.array(grams) if count > 1 else grams[0][None])
-            fitted = kda.fit(distances[:, :size, :size], positive)
+            fitted = kda.fit(distances[:, :size, :size], labels)
             votes.append(kda.decide(fitted, distances[:, size:, :size]))
         return np.concatenate(votes)

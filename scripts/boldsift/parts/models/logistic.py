@@ -12,10 +12,12 @@ from boldsift.solvers import logistic
 class Logistic(LinearModel):
     name = "logistic"
     words = "ridge logistic regression"
+    words_for_several = "multinomial ridge logistic regression"
+    several_groups = True
     seconds = 0.001
 
     C: float = tuned([1], POSITIVE, larger_is_stronger=False)
 
     def fit(self, design: Design) -> Arrays:
-        weights, bias = logistic.fit(design.split()[0], design.positive, self.C)
+        weights, bias = logistic.fit(design.split()[0], design.labels, self.C)
         return {"weights": weights, "bias": bias}

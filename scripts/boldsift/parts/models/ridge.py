@@ -1,4 +1,4 @@
-"""The ridge classifier: least squares on the labels, with the classes weighted equally."""
+"""Penalised least squares on a number, or on the labels of groups that are weighted equally."""
 
 from dataclasses import dataclass
 
@@ -7,35 +7,36 @@ import numpy as np
 from boldsift.arrays import Array, Arrays
 from boldsift.parts.base import POSITIVE, tuned
 from boldsift.parts.model import Design, LinearModel
-from boldsift.solvers.solution import class_weights
+from boldsift.solvers import ridge
+from boldsift.solvers.labels import class_weights, is_several, response
 
 
 @dataclass(frozen=True)
 class Ridge(LinearModel):
     name = "ridge"
     words = "a ridge classifier"
+    words_for_number = "ridge regression"
+    several_groups = regresses = True
 
     alpha: float = tuned([1], POSITIVE)  # in units of the features' total variance
 
-    def _solve(self, gram: Array, positive: Array) -> tuple[Array, Array]:
-        """Each training person's coefficient, and the bias, which is not penalised."""
+    def _solve(self, gram: Array, labels: Array) -> tuple[Array, Array]:
+        """Each training person's coefficient, and the bias. Several groups have a column each."""
         variance = gram.diagonal().mean() - gram.mean()
-        ridges = self.alpha * (variance if variance > 0 else 1) / class_weights(positive)
-        sides = np.column_stack([np.where(positive, 1.0, -1.0), np.ones(len(gram))])
-        for_labels, for_ones = np.linalg.solve(gram + np.diag(ridges), sides).T
-        bias = for_labels.sum() / for_ones.sum()
-        return for_labels - bias * for_ones, np.array(bias)
+        ridges = self.alpha * (variance if variance > 0 else 1) / class_weights(labels)
+        coefficients, (biases,) = ridge.solve(gram + np.diag(ridges), response(labels))
+        return (coefficients, biases) if is_several(labels) else (coefficients[:, 0], biases[0])
 
     def fit(self, design: Design) -> Arrays:
         known = design.split()[0]
         gram = design.gram() if design.products else known @ known.T
-        coefficients, bias = self._solve(gram, design.positive)
-        return {"weights": coefficients @ known, "bias": bias}
+        coefficients, bias = self._solve(gram, design.labels)
+        return {"weights": known.T @ coefficients, "bias": np.asarray(bias)}
 
     def score_all(self, designs: list[Design]) -> Array:
-        size, votes = len(designs[0].positive), []
+        size, votes = len(designs[0].labels), []
         for design in designs:
             gram = design.gram()
-            coefficients, bias = self._solve(gram[:size, :size], design.positive)
+            coefficients, bias = self._solve(gram[:size, :size], design.labels)
             votes.append(gram[size:, :size] @ coefficients + bias)
         return np.array(votes)

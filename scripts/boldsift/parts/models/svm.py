@@ -1,4 +1,4 @@
-"""A linear support vector machine, with the classes weighted equally."""
+"""A linear support vector machine, for a number or for groups that are weighted equally."""
 
 from dataclasses import dataclass
 
@@ -16,32 +16,34 @@ class SVM(LinearModel):
 
     name = "svm"
     words = "a linear SVM"
+    words_for_number = "linear support vector regression"
+    regresses = True
 
     C: float = tuned([1], POSITIVE, larger_is_stronger=False)
 
-    def _from_gram(self, gram: Array, positive: Array) -> tuple[Array, Array]:
+    def _from_gram(self, gram: Array, labels: Array) -> tuple[Array, Array]:
         """Each training person's coefficient, and the bias."""
-        coefficients, bias = svm.fit(self.C * gram[: len(positive), : len(positive)], positive)
+        coefficients, bias = svm.fit(self.C * gram[: len(labels), : len(labels)], labels)
         return self.C * coefficients, bias
 
-    def _from_values(self, known: list[Array], positive: Array) -> list[Arrays]:
+    def _from_values(self, known: list[Array], labels: Array) -> list[Arrays]:
         root = self.C**0.5
-        fits = svm.fit_linear([X.T if root == 1 else root * X.T for X in known], positive)
-        return [{"weights": root * weights, "bias": bias} for weights, bias in zip(*fits)]
+        fits = svm.fit_linear([X.T if root == 1 else root * X.T for X in known], labels)
+        return [{"weights": root * weights, "bias": bias} for weights, bias in fits]
 
     def fit(self, design: Design) -> Arrays:
         known = design.split()[0]
         if not design.products:
-            return self._from_values([known], design.positive)[0]
-        coefficients, bias = self._from_gram(design.gram(), design.positive)
+            return self._from_values([known], design.labels)[0]
+        coefficients, bias = self._from_gram(design.gram(), design.labels)
         return {"weights": coefficients @ known, "bias": bias}
 
     def score_all(self, designs: list[Design]) -> Array:
-        positive, votes = designs[0].positive, []
+        labels, votes = designs[0].labels, []
         if not designs[0].products:
             known, new = zip(*(design.split() for design in designs))
-            return np.array(list(map(self.decide, self._from_values(list(known), positive), new)))
+            return np.array(list(map(self.decide, self._from_values(list(known), labels), new)))
         for gram in map(Design.gram, designs):
-            coefficients, bias = self._from_gram(gram, positive)
-            votes.append(gram[len(positive) :, : len(positive)] @ coefficients + bias)
+            coefficients, bias = self._from_gram(gram, labels)
+            votes.append(gram[len(labels) :, : len(labels)] @ coefficients + bias)
         return np.array(votes)

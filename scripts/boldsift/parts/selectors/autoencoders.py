@@ -57,6 +57,7 @@ class SparseAutoencoder(Selector):
     name = "sae"
     words = "encoded by a sparse autoencoder"
     transforms = True
+    several_groups = regresses = True
     seconds = 0.04
 
     hidden: int = tuned([64], SIZE, False)

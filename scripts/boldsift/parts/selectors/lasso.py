@@ -15,6 +15,7 @@ from boldsift.parts.table import Training, standardise
 class Lasso(GridSelector):
     name = "lasso"
     words = "selected by the lasso"
+    regresses = True
 
     l1: float = tuned([0.1, 0.3, 0.6], SHARE)  # of the penalty that selects nothing, as in SLEP
 

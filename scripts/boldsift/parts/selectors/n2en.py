@@ -10,6 +10,7 @@ from boldsift.arrays import Array
 from boldsift.parts.base import PENALTY, grouped, tuned
 from boldsift.parts.ranking import Ranker, Ranking
 from boldsift.parts.table import Centred
+from boldsift.solvers.labels import centred_response
 
 DIRECTIONS = ["patients", "controls", "both"]
 
@@ -18,6 +19,7 @@ DIRECTIONS = ["patients", "controls", "both"]
 class N2EN(Ranker):
     name = "n2en"
     words = "ranked by the non-negative elastic net (Zhu, Huang and Xu)"
+    regresses = True
     seconds = 0.1
 
     gamma1: float = tuned([0.25, 1, 4], PENALTY)
@@ -26,14 +28,14 @@ class N2EN(Ranker):
 
     @classmethod
     def rank(cls, data: Centred, grid: list[Self]) -> Iterator[Ranking]:
-        return rank_by_n2en(data.X, data.positive, grid)
+        return rank_by_n2en(data.X, data.labels, grid)
 
 
-def rank_by_n2en(X: Array, positive: Array, grid: Sequence[N2EN]) -> Iterator[Ranking]:
-    """Weights are positive for features that are higher in the positive class, else negative."""
+def rank_by_n2en(X: Array, labels: Array, grid: Sequence[N2EN]) -> Iterator[Ranking]:
+    """Weights are positive where features are higher in the first group, or rise with a number."""
     from boldsift.solvers import n2en
 
-    X, y = np.asarray(X, float, order="F"), 2 * (positive - positive.mean())
+    X, y = np.asarray(X, float, order="F"), centred_response(labels)
     rankings = {}
     for direction, alike in grouped(grid, lambda candidate: candidate.direction).items():
         sign, signed = -1 if direction == "controls" else 1, direction == "both"

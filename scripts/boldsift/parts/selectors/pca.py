@@ -18,6 +18,7 @@ class PCA(GridSelector):
     words = "reduced to principal components"
     transforms = True
     is_linear = True
+    several_groups = regresses = True
 
     components: int = tuned([5, 10, 20, 40], SIZE, False)
 

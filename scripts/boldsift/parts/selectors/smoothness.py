@@ -10,6 +10,7 @@ from boldsift.arrays import Array
 from boldsift.parts.ranking import Ranker, Ranking
 from boldsift.parts.table import CHUNK_COLUMNS, Centred
 from boldsift.solvers import kda
+from boldsift.solvers.labels import centred_response, is_several
 
 NEIGHBOURS = 5
 
@@ -17,14 +18,16 @@ NEIGHBOURS = 5
 def _by_smoothness(data: Centred, roughness: Array, variance: Array) -> Ranking:
     """The lower a feature's score, the better. A constant feature comes last.
 
-    These scores use no label; the weight takes its sign from the groups only for the report.
+    These scores use no label; the weight takes its sign from the labels only for the report.
+    Among several groups it has none.
     """
     score = np.divide(
         roughness, variance, out=np.full(len(variance), np.inf), where=variance > 1e-12
     )
-    return Ranking(
-        -score, np.where(data.positive.astype(data.X.dtype) @ data.X < 0, -1, 1) / (1 + score)
-    )
+    weights = 1 / (1 + score)
+    if not is_several(data.labels):
+        weights *= np.where(centred_response(data.labels).astype(data.X.dtype) @ data.X < 0, -1, 1)
+    return Ranking(-score, weights)
 
 
 def _quadratic(X: Array, matrix: Array) -> Array:
@@ -40,6 +43,7 @@ class LaplacianScore(Ranker):
 
     name = "laplacian"
     words = "ranked by their Laplacian score"
+    several_groups = regresses = True
     seconds = 0.03
 
     @classmethod
@@ -60,6 +64,7 @@ class SparsityScore(Ranker):
 
     name = "sparsity"
     words = "ranked by their sparsity score"
+    several_groups = regresses = True
     seconds = 0.3
 
     @classmethod

@@ -9,19 +9,21 @@ import numpy as np
 from boldsift.parts.base import POSITIVE, tuned
 from boldsift.parts.ranking import Ranker, Ranking
 from boldsift.parts.table import Centred
+from boldsift.solvers.labels import centred_response
 
 
 @dataclass(frozen=True)
 class Tikhonov(Ranker):
     name = "tikhonov"
     words = "ranked by ridge regression"
+    regresses = True
     seconds = 0.05
 
     gamma2: float = tuned([1, 30, 1000], POSITIVE)
 
     @classmethod
     def rank(cls, data: Centred, grid: list[Self]) -> Iterator[Ranking]:
-        y, identity = 2 * (data.positive - data.positive.mean()), np.eye(len(data.X))
+        y, identity = centred_response(data.labels), np.eye(len(data.X))
         duals = [np.linalg.solve(data.gram + each.gamma2 * identity, y) for each in grid]
         for weights in np.array(duals, data.X.dtype) @ data.X:
             yield Ranking(np.abs(weights), weights)

@@ -1,4 +1,4 @@
-"""Student's t between the groups."""
+"""Student's t between two groups, or of the correlation with a number."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,7 +9,8 @@ import numpy as np
 from boldsift.arrays import Array
 from boldsift.parts.base import POSITIVE, tuned
 from boldsift.parts.ranking import Ranker, Ranking
-from boldsift.parts.table import Centred
+from boldsift.parts.selector import FALLBACK_FEATURES, GridSelector, Selection
+from boldsift.parts.table import Centred, Training
 from boldsift.parts.tasks import TaskSelector
 from boldsift.solvers import ttest
 from boldsift.solvers.solution import Solution
@@ -19,12 +20,15 @@ from boldsift.solvers.solution import Solution
 class TTest(Ranker):
     name = "ttest"
     words = "ranked by Student's t"
+    words_for_several = "ranked by the F of an analysis of variance"
+    words_for_number = "ranked by their correlation with the target"
+    several_groups = regresses = True
     seconds = 0.02
 
     @classmethod
     def rank(cls, data: Centred, grid: list[Self]) -> Iterator[Ranking]:
-        t = ttest.statistic(data.X, data.positive)
-        yield Ranking(np.abs(t), t)
+        effect = ttest.effect(data.X, data.labels)
+        yield Ranking(np.abs(effect), effect)
 
 
 @dataclass(frozen=True)
@@ -39,12 +43,33 @@ class TTestOfRegions(TTest):
 class Significant(TaskSelector):
     name = "significant"
     words = "kept where a t-test's p was below a level"
+    words_for_number = "kept where the p of their correlation with the target was below a level"
     seconds = 0.02
 
     p: float = tuned([0.01, 0.05, 0.08, 0.1, 0.12, 0.15], POSITIVE | {"maximum": 1}, False)
 
     @classmethod
     def weigh(cls, X: Array, y: Array, grid: list[Self]) -> Solution:
-        t, p = ttest.test(X.transpose(1, 0, 2), y > 0)
+        t, p = ttest.test(X.transpose(1, 0, 2), y)
         weights = np.array([t * (p < candidate.p) for candidate in grid])
         return Solution(weights, np.zeros(len(grid), int), np.ones(len(grid), bool))
+
+
+@dataclass(frozen=True)
+class Correlated(GridSelector):
+    """The selector of connectome-based predictive modelling. It has no limit, and no tasks."""
+
+    name = "correlated"
+    words = "kept where the p of their correlation with the target was below a level"
+    regresses = True
+
+    p: float = tuned([0.01], POSITIVE | {"maximum": 1}, False)
+
+    @classmethod
+    def select_all(cls, data: Training, grid: list[Self]) -> Iterator[tuple[Self, Selection]]:
+        t = ttest.statistic(data.centred().X, data.labels)
+        for candidate in grid:
+            kept = np.flatnonzero(np.abs(t) > ttest.least_significant(candidate.p, len(data.rows)))
+            if nothing := not len(kept):
+                kept = np.argsort(-np.abs(t), kind="stable")[:FALLBACK_FEATURES]
+            yield candidate, Selection([kept], t[kept], fallback=nothing)
