@@ -27,6 +27,7 @@ class Parameter:
     default: list[Value]
     rules: Rules
     larger_is_stronger: bool = True
+    words: str = ""  # for the methods text, where its name would not do
 
     def strongest_first(self, values: list[Any]) -> list[Any]:
         if "enum" in self.rules:
@@ -36,9 +37,11 @@ class Parameter:
         return sorted(set(values), reverse=self.larger_is_stronger)
 
 
-def tuned(default: Sequence[Value], rules: Rules, larger_is_stronger: bool = True) -> Any:
+def tuned(
+    default: Sequence[Value], rules: Rules, larger_is_stronger: bool = True, words: str = ""
+) -> Any:
     """Declares a part's setting, with the values that are tried unless the user gives others."""
-    parameter = Parameter(list(default), rules, larger_is_stronger)
+    parameter = Parameter(list(default), rules, larger_is_stronger, words)
     return field(default=default[0], metadata={"parameter": parameter})
 
 

@@ -34,7 +34,7 @@ class Ranking:
 
 @dataclass(frozen=True)
 class Ranker(Selector):
-    sparsity: float = tuned([0.25, 0.75, 0.98], SHARE)
+    sparsity: float = tuned([0.25, 0.75, 0.98], SHARE, words="share removed")
 
     def count(self, features: int) -> int:
         return kept_count(features, self.sparsity)

@@ -46,7 +46,7 @@ class Entry:
     label: str
     kinds: list[Kind]
     recipe: Recipe
-    style: int  # its colour (the last digit) and dash pattern (the tens) in every figure
+    style: int  # the number of the colour that it prefers in figures
     parameters: dict[str, Parameter] = field(default_factory=dict)
     seconds: float = 0.02  # rough cost of one training set of 100 people; it only sizes the blocks
     greedy: bool = False  # search one parameter at a time, instead of the whole grid

@@ -88,7 +88,7 @@ def _network_methods() -> dict[str, Entry]:
     methods = {}
     for row, (network, features) in enumerate(networks.items()):
         for column, (name, letter) in enumerate(letters.items()):
-            label, style = network.upper() + letter, 10 * (2 - row) + 3 - column
+            label, style = network.upper() + letter, 4 * (2 - row) + 3 - column
             selector = Use(SELECTORS[name])
             methods[f"{network}-{name}"] = replace(
                 compose(label, style, [features], MEASURES["clustering"], selector, PLAIN_SVM),
@@ -108,7 +108,7 @@ def _unselected(label: str, style: int, model: str, features: str, measure: str 
 def _cpm() -> Entry:
     pearson = Use(FEATURES["pearson"], fixed={"threshold": 0})
     parts = MEASURES["edges"], Use(SELECTORS["correlated"]), Use(MODELS["sums"])
-    return compose("CPM", 31, [pearson], *parts)
+    return compose("CPM", 9, [pearson], *parts)
 
 
 COVARIATES = "covariates-logistic"
@@ -118,16 +118,16 @@ METHODS = {
     **_band_methods("tables", levels=3),
     **_edge_methods(),
     **_network_methods(),
-    "tangent-logistic": _unselected("Tangent", 36, "logistic", "tangent", "edges"),
-    COVARIATES: _unselected("Covariates", 28, "logistic", "covariates"),
-    "tangent-ridge": _unselected("Tangent ridge", 26, "ridge", "tangent", "edges"),
-    "covariates-ridge": _unselected("Covariates ridge", 38, "ridge", "covariates"),
+    "tangent-logistic": _unselected("Tangent", 10, "logistic", "tangent", "edges"),
+    COVARIATES: _unselected("Covariates", 12, "logistic", "covariates"),
+    "tangent-ridge": _unselected("Tangent ridge", 10, "ridge", "tangent", "edges"),
+    "covariates-ridge": _unselected("Covariates", 12, "ridge", "covariates"),
     "cpm": _cpm(),
     "auto": Entry(
         "Auto",
         [Kind("views")],
         Recipe("boldsift.methods.auto:Auto"),
-        17,
+        11,
         seconds=0.01,
         labellings_at_once=True,
     ),

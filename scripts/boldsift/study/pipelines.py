@@ -21,7 +21,6 @@ from boldsift.study.methods import METHODS
 MOST_KINDS = 16
 # A method's folder lies beside these, and its files are listed beside those of these roles.
 RESERVED = ("figures", "tables", "fold_networks", "folds", "fitted", "summary")
-COLOURS = (0, 1, 2, 3, 4, 5, 9)  # the others are those of tangent, auto and the covariates
 WITHOUT_ATLAS = ("tables", "maps", "covariates")
 
 
@@ -147,8 +146,7 @@ def pipeline_entry(name: str, config: Record, seed: int | None, number: int = 0)
     with about("model"):
         model = _fitted_part(config["model"], MODELS, imported.ImportedModel, seed)
         _require_graphs(features, measure, selector, model)
-    style = COLOURS[number % len(COLOURS)] + 10 * (number // len(COLOURS))
-    entry = compose(name, style, features, measure, selector, model)
+    entry = compose(name, number, features, measure, selector, model)
     (first, *others), fitted = features, [use for use in (selector, model) if use]
     is_joint = issubclass(first.part, GroupConstrained) and not others and not first.atlas
     seconds = entry.seconds + model.part.seconds * (_candidates(selector, model) - 1)

@@ -12,7 +12,7 @@ class Binary(PersonNetwork):
     name = "binary"
     words = "binary networks, of the correlations above a threshold"
 
-    threshold: float = tuned([0, 0.2], SHARE)
+    threshold: float = tuned([0, 0.2], SHARE, words="correlation threshold")
 
     def network(self, data: Array) -> Array:
         return data > self.threshold

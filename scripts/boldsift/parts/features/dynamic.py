@@ -20,8 +20,10 @@ LLOYD_STEPS = 20
 class Windowed(Network):
     reads = "series"
 
-    window: int = tuned([40], SIZE | {"minimum": 5})  # in volumes, as is the step
-    step: int = tuned([4], SIZE)
+    window: int = tuned(
+        [40], SIZE | {"minimum": 5}, words="volumes per window"
+    )  # in volumes, as is the step
+    step: int = tuned([4], SIZE, words="volumes between windows")
 
     def edges_over_time(self, series: Array) -> Array:
         """(windows, edges)."""
@@ -59,7 +61,9 @@ class DynamicHighOrder(Windowed, LearntNetwork):
     )
     seconds = 0.2
 
-    clusters: int = tuned([100], {"type": "integer", "minimum": 3, "maximum": 1000}, False)
+    clusters: int = tuned(
+        [100], {"type": "integer", "minimum": 3, "maximum": 1000}, False, words="number of clusters"
+    )
 
     def sketch(self, people: list[Array]) -> Array:
         """(edges, SKETCH): a random projection of each edge's course through all the people.

@@ -27,7 +27,7 @@ class GroupConstrained(Network):
     fitted_per_fold = True
     seconds = 0.03
 
-    group: float = tuned([0.2, 0.3], POSITIVE | {"maximum": 1})
+    group: float = tuned([0.2, 0.3], POSITIVE | {"maximum": 1}, words="group penalty")
 
     @property
     def penalties(self) -> Penalties:
@@ -88,7 +88,7 @@ class Smoothing(GroupConstrained):
         "chained by the similarity of their correlation matrices"
     )
 
-    smooth: float = tuned([0.02, 0.05, 0.1], PENALTY)
+    smooth: float = tuned([0.02, 0.05, 0.1], PENALTY, words="smoothness penalty")
 
     @property
     def penalties(self) -> Penalties:

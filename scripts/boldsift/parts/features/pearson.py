@@ -19,7 +19,9 @@ class Pearson(PersonNetwork):
     words = "Pearson networks"
     ready_made = True
 
-    threshold: float = tuned([0], SHARE)  # weaker correlations become 0
+    threshold: float = tuned(
+        [0], SHARE, words="correlation threshold"
+    )  # weaker correlations become 0
 
     def network(self, data: Array) -> Array:
         return data * (np.abs(data) >= self.threshold) if self.threshold else data

@@ -17,7 +17,7 @@ class SparseRepresentation(PersonNetwork):
     name = "sr"
     words = "sparse representation networks, each fitted on one person"
 
-    penalty: float = tuned([0.1], PENALTY)
+    penalty: float = tuned([0.1], PENALTY, words="sparsity penalty")
 
     def penalties(self, correlation: Array) -> Array | float:
         return self.penalty
@@ -41,7 +41,7 @@ class WeightedRepresentation(SparseRepresentation):
     name = "wsr"
     words = "correlation-weighted sparse representation networks, each fitted on one person"
 
-    width: float = tuned([0.2], {"type": "number", "minimum": 0.1})
+    width: float = tuned([0.2], {"type": "number", "minimum": 0.1}, words="width of the weights")
 
     def penalties(self, correlation: Array) -> Array:
         return self.penalty * np.exp(-(correlation**2) / self.width)

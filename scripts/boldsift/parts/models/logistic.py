@@ -16,7 +16,7 @@ class Logistic(LinearModel):
     several_groups = True
     seconds = 0.001
 
-    C: float = tuned([1], POSITIVE, larger_is_stronger=False)
+    C: float = tuned([1], POSITIVE, larger_is_stronger=False, words="cost C")
 
     def fit(self, design: Design) -> Arrays:
         weights, bias = logistic.fit(design.split()[0], design.labels, self.C)

@@ -18,7 +18,9 @@ class Ridge(LinearModel):
     words_for_number = "ridge regression"
     several_groups = regresses = True
 
-    alpha: float = tuned([1], POSITIVE)  # in units of the features' total variance
+    alpha: float = tuned(
+        [1], POSITIVE, words="ridge penalty"
+    )  # in units of the features' total variance
 
     def _solve(self, gram: Array, labels: Array) -> tuple[Array, Array]:
         """Each training person's coefficient, and the bias. Several groups have a column each."""

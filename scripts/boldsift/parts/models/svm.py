@@ -19,7 +19,7 @@ class SVM(LinearModel):
     words_for_number = "linear support vector regression"
     regresses = True
 
-    C: float = tuned([1], POSITIVE, larger_is_stronger=False)
+    C: float = tuned([1], POSITIVE, larger_is_stronger=False, words="cost C")
 
     def _from_gram(self, gram: Array, labels: Array) -> tuple[Array, Array]:
         """Each training person's coefficient, and the bias."""

@@ -60,11 +60,13 @@ class SparseAutoencoder(Selector):
     several_groups = regresses = True
     seconds = 0.04
 
-    hidden: int = tuned([64], SIZE, False)
-    decay: float = tuned([0.001], PENALTY)
-    sparsity: float = tuned([0.3], POSITIVE | {"exclusiveMaximum": 1}, False)
-    sparsity_weight: float = tuned([1], PENALTY)
-    iterations: int = tuned([100], SIZE | {"maximum": 100_000}, False)
+    hidden: int = tuned([64], SIZE, False, words="hidden units")
+    decay: float = tuned([0.001], PENALTY, words="weight decay")
+    sparsity: float = tuned(
+        [0.3], POSITIVE | {"exclusiveMaximum": 1}, False, words="target activation"
+    )
+    sparsity_weight: float = tuned([1], PENALTY, words="sparsity penalty")
+    iterations: int = tuned([100], SIZE | {"maximum": 100_000}, False, words="training steps")
 
     @property
     def shapes(self) -> list[tuple[int, float]]:
@@ -96,8 +98,8 @@ class StackedAutoencoders(SparseAutoencoder):
     name = "ssae"
     words = "encoded by two stacked sparse autoencoders"
 
-    hidden2: int = tuned([32], SIZE, False)
-    decay2: float = tuned([0.0001], PENALTY)
+    hidden2: int = tuned([32], SIZE, False, words="second layer's hidden units")
+    decay2: float = tuned([0.0001], PENALTY, words="second layer's weight decay")
 
     @property
     def shapes(self) -> list[tuple[int, float]]:

@@ -14,8 +14,8 @@ class ElasticNet(TaskSelector):
     words = "selected by the elastic net"
     seconds = 0.3
 
-    l1: float = strength()
-    l2: float = strength()
+    l1: float = strength("sparsity penalty")
+    l2: float = strength("ridge penalty")
 
     @classmethod
     def weigh(cls, X: Array, y: Array, grid: list[Self]) -> Solution:

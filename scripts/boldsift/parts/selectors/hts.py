@@ -16,10 +16,16 @@ class Hierarchical(TaskSelector):
     needs_tasks = True
     seconds = 0.6
 
-    beta: float = strength()
-    lambda_: float = strength()
-    levels: int = tuned([5], {"type": "integer", "minimum": 1, "maximum": 30}, False)
-    sigma: float = tuned([2], {"type": "number", "minimum": 1, "maximum": 100})
+    beta: float = strength("sparsity penalty")
+    lambda_: float = strength("fusion penalty")
+    levels: int = tuned(
+        [5], {"type": "integer", "minimum": 1, "maximum": 30}, False, words="number of levels"
+    )
+    sigma: float = tuned(
+        [2],
+        {"type": "number", "minimum": 1, "maximum": 100},
+        words="ratio between levels' penalties",
+    )
 
     @classmethod
     def weigh(cls, X: Array, y: Array, grid: list[Self]) -> Solution:

@@ -17,7 +17,9 @@ class Lasso(GridSelector):
     words = "selected by the lasso"
     regresses = True
 
-    l1: float = tuned([0.1, 0.3, 0.6], SHARE)  # of the penalty that selects nothing, as in SLEP
+    l1: float = tuned(
+        [0.1, 0.3, 0.6], SHARE, words="relative sparsity penalty"
+    )  # of the penalty that selects nothing, as in SLEP
 
     @classmethod
     def select_all(cls, data: Training, grid: list[Self]) -> Iterator[tuple[Self, Selection]]:

@@ -15,7 +15,7 @@ class MTFL(TaskSelector):
     needs_tasks = True
     seconds = 0.08
 
-    lambda_: float = strength()
+    lambda_: float = strength("group penalty")
 
     @classmethod
     def weigh(cls, X: Array, y: Array, grid: list[Self]) -> Solution:

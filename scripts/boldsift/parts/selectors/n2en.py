@@ -18,13 +18,13 @@ DIRECTIONS = ["patients", "controls", "both"]
 @dataclass(frozen=True)
 class N2EN(Ranker):
     name = "n2en"
-    words = "ranked by the non-negative elastic net (Zhu, Huang and Xu)"
+    words = "ranked by the non-negative elastic net (Zhu et al. 2018)"
     regresses = True
     seconds = 0.1
 
-    gamma1: float = tuned([0.25, 1, 4], PENALTY)
-    gamma2: float = tuned([1], PENALTY)
-    direction: str = tuned(DIRECTIONS, {"enum": DIRECTIONS})
+    gamma1: float = tuned([0.25, 1, 4], PENALTY, words="sparsity penalty")
+    gamma2: float = tuned([1], PENALTY, words="ridge penalty")
+    direction: str = tuned(DIRECTIONS, {"enum": DIRECTIONS}, words="side of the stronger edges")
 
     @classmethod
     def rank(cls, data: Centred, grid: list[Self]) -> Iterator[Ranking]:

@@ -20,7 +20,7 @@ class PCA(GridSelector):
     is_linear = True
     several_groups = regresses = True
 
-    components: int = tuned([5, 10, 20, 40], SIZE, False)
+    components: int = tuned([5, 10, 20, 40], SIZE, False, words="number of components")
 
     @classmethod
     def select_all(cls, data: Training, grid: list[Self]) -> Iterator[tuple[Self, Selection]]:

@@ -53,8 +53,8 @@ def _strongest_first(X: Array, positive: Array) -> Array:
 class OnGraphs(Selector):
     transforms = True
 
-    sparsity: float = tuned([0.25, 0.75, 0.98], SHARE)
-    threshold: float = tuned([0, 0.2], SHARE)
+    sparsity: float = tuned([0.25, 0.75, 0.98], SHARE, words="share removed")
+    threshold: float = tuned([0, 0.2], SHARE, words="correlation threshold")
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,7 @@ class FrequentSubgraphs(OnGraphs, GridSelector):
     only_for = "subtree"
     seconds = 0.1
 
-    support: float = tuned([0.6], SHARE)
+    support: float = tuned([0.6], SHARE, words="least support")
 
     @classmethod
     def select_all(cls, data: Training, grid: list[Self]) -> Iterator[tuple[Self, Selection]]:

@@ -19,7 +19,7 @@ class Tikhonov(Ranker):
     regresses = True
     seconds = 0.05
 
-    gamma2: float = tuned([1, 30, 1000], POSITIVE)
+    gamma2: float = tuned([1, 30, 1000], POSITIVE, words="ridge penalty")
 
     @classmethod
     def rank(cls, data: Centred, grid: list[Self]) -> Iterator[Ranking]:

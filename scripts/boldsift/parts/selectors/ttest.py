@@ -46,7 +46,12 @@ class Significant(TaskSelector):
     words_for_number = "kept where the p of their correlation with the target was below a level"
     seconds = 0.02
 
-    p: float = tuned([0.01, 0.05, 0.08, 0.1, 0.12, 0.15], POSITIVE | {"maximum": 1}, False)
+    p: float = tuned(
+        [0.01, 0.05, 0.08, 0.1, 0.12, 0.15],
+        POSITIVE | {"maximum": 1},
+        False,
+        words="significance level",
+    )
 
     @classmethod
     def weigh(cls, X: Array, y: Array, grid: list[Self]) -> Solution:
@@ -63,7 +68,7 @@ class Correlated(GridSelector):
     words = "kept where the p of their correlation with the target was below a level"
     regresses = True
 
-    p: float = tuned([0.01], POSITIVE | {"maximum": 1}, False)
+    p: float = tuned([0.01], POSITIVE | {"maximum": 1}, False, words="significance level")
 
     @classmethod
     def select_all(cls, data: Training, grid: list[Self]) -> Iterator[tuple[Self, Selection]]:
