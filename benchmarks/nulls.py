@@ -121,7 +121,7 @@ def one_cohort(case: Case, seed: int) -> list[float]:
     covered = [row[f"{name}_low"] <= 0.5 <= row[f"{name}_high"] for name in ("accuracy", "auc")]
     if not case.permuted:
         return [row["auc"], *covered]
-    null = permute(loop, dict.fromkeys(people, ""), Permute(design, search, 1, PERMUTATIONS))
+    null = permute(loop, Permute(search, seed, 1, PERMUTATIONS))
     p = p_value(row["auc"], [each["auc"] for each in null])
     return [row["auc"], *covered, p <= 0.05, p <= 0.25, p <= 0.5, p <= 0.75]
 

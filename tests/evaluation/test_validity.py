@@ -7,36 +7,91 @@ import numpy as np
 import pytest
 
 from boldsift.evaluation.audit import audit
-from boldsift.evaluation.permutations import p_value, permute, statistics
-from boldsift.evaluation.shuffling import shuffled
-from boldsift.settings.fitting import (
-    AuditedMethod,
-    Permute,
-)
+from boldsift.evaluation.permutations import against_chance, p_value, permute, statistics
+from boldsift.evaluation.shuffling import Shuffler
+from boldsift.evaluation.targets import TwoGroups
+from boldsift.settings.fitting import AuditedMethod, Metrics, Permute
+from boldsift.settings.recipes import NUMBER, SEVERAL_GROUPS, TWO_GROUPS
 from builders import design_for, folds_for, included, people, region_series
-from methods.cohorts import features_of, loop_for, settings_for
+from methods.cohorts import as_read, features_of, loop_for, people_for, settings_for, small_features
 
 
-def patterns(listed):
-    families = {}
-    for person in listed.values():
-        families.setdefault((person.site, person.family), []).append(person.label)
-    return Counter((site, tuple(sorted(labels))) for (site, _), labels in families.items())
+def patterns(folds):
+    """Each family's site, labels and folds."""
+    rows = list(zip(folds.site, folds.labels, map(tuple, folds.inner.T)))
+    members = (np.flatnonzero(folds.family == family) for family in set(folds.family))
+    return Counter(tuple(sorted(rows[at] for at in each)) for each in members)
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_shuffling_keeps_each_sites_families_and_ignores_row_order(seed):
+@pytest.mark.parametrize(("outer", "repeats"), [(3, 1), (3, 4), ("loo", 1), ("site", 1)])
+def test_shuffling_keeps_sites_families_and_stratified_folds(seed, outer, repeats):
     rng, listed = np.random.default_rng(seed), people(60, sites=3, family_size=2)
     listed = {id_: replace(person, label=rng.random() < 0.4) for id_, person in listed.items()}
-    after = shuffled(listed, [seed])
-    assert patterns(after) == patterns(listed)
-    assert after != listed
-    assert after == shuffled(dict(reversed(listed.items())), [seed])
+    folds = folds_for(listed, outer, 2, repeats)
+    after = Shuffler.of(folds, [seed]).shuffled(1)
+    assert patterns(after) == patterns(folds)
+    assert 0.25 < np.mean(after.labels != folds.labels) < 0.75
+
+
+@pytest.mark.parametrize(("sites", "recur"), [(1, True), (8, False)])
+def test_training_sets_recur_unless_that_would_leave_too_little_to_shuffle(sites, recur):
+    folds = folds_for(people(80, sites), 10, 2)
+    shuffler = Shuffler.of(folds, [0])
+    assert np.array_equal(shuffler.shuffled(1).held_out, folds.held_out) == recur
+    kept = [shuffler.shuffled(number).labels == folds.labels for number in range(50)]
+    assert np.mean(kept) == pytest.approx(0.5, abs=0.03)
 
 
 def test_a_patient_and_a_sibling_can_trade_labels():
-    listed = people(2, family_size=2)
-    assert {shuffled(listed, [seed])["000"].label for seed in range(20)} == {True, False}
+    folds = folds_for(people(8, family_size=2), 2, 2)
+    shuffler = Shuffler.of(folds, [0])
+    assert {shuffler.shuffled(number).labels[0] for number in range(20)} == {True, False}
+
+
+@pytest.mark.parametrize(
+    ("method", "target", "outer", "repeats"),
+    [
+        ("auto", TWO_GROUPS, 3, 1),
+        ("auto", TWO_GROUPS, "loo", 1),
+        ("auto", SEVERAL_GROUPS, 3, 2),
+        ("auto", NUMBER, 3, 1),
+        ("tangent-logistic", TWO_GROUPS, 3, 1),
+        ("gcs-pca", TWO_GROUPS, 3, 1),
+    ],
+)
+def test_permutations_are_whole_runs_of_the_loop(method, target, outer, repeats):
+    folds = folds_for(people_for(target, 30), outer, 2, repeats, final=True)
+    features = small_features(method, 30)
+    null = permute(loop_for(method, features, folds), Permute(settings_for(method), 7, 1, 3))
+    shuffler = Shuffler.of(folds.without_final(), [7])
+    for row in null:
+        alone = statistics(loop_for(method, features, shuffler.shuffled(row["permutation"])))
+        assert {name: row[name] for name in alone} == pytest.approx(alone)
+
+
+def test_permutations_stop_once_chance_is_clear():
+    loop = loop_for("auto", small_features("auto", 30), folds_for(people(30), 3, 2))
+    settings = Permute(settings_for("auto"), 0, 1, 199, stops_early=True)
+    whole, stopped = permute(loop, settings, 1.0), permute(loop, settings, 0.5)
+    assert len(whole) == 199
+    assert stopped == whole[: len(stopped)]
+    assert sum(row["auc"] >= 0.5 - 1e-9 for row in stopped) == 20
+    assert stopped[-1]["auc"] >= 0.5
+
+
+@pytest.mark.parametrize(("shared", "corrected"), [(True, [3 / 5, 2 / 5]), (False, [4 / 5, 2 / 5])])
+def test_p_is_corrected_for_the_methods_that_were_tried(shared, corrected):
+    nulls = {"a": [0.5, 0.8, 0.4, 0.6], "b": [0.75, 0.5, 0.4, 0.6], "baseline": [1, 1, 1, 1]}
+    observed = {"a": 0.7, "b": 0.78, "baseline": 0.9}
+    rows = against_chance(
+        TwoGroups(["x", "y"]),
+        [{"method": method, "auc": area} for method, area in observed.items()],
+        [{"method": method, "auc": area} for method in nulls for area in nulls[method]],
+        Metrics(dict.fromkeys(nulls, 4), ["a", "b"], shared, {}),
+    )
+    assert [row["permutation_p"] for row in rows] == [2 / 5, 1 / 5, 1]
+    assert [row["permutation_p_corrected"] for row in rows] == [*corrected, None]
 
 
 def test_the_p_value_counts_ties_and_the_observed_result():
@@ -44,27 +99,20 @@ def test_the_p_value_counts_ties_and_the_observed_result():
     assert p_value(1, [0.5] * 99) == 0.01
 
 
-def test_p_values_are_uniform_where_only_the_site_tells_the_groups_apart():
+@pytest.mark.parametrize("count", [16, 40], ids=["across folds", "within folds"])
+def test_p_values_are_uniform_where_only_the_site_tells_the_groups_apart(count):
     rng, found = np.random.default_rng(0), []
     listed = {
-        id_: replace(person, site=str(person.label != (at < 6)))
-        for at, (id_, person) in enumerate(people(24).items())
+        id_: replace(person, site=str(person.label != (at < count // 4)))
+        for at, (id_, person) in enumerate(people(count).items())
     }
     for cohort in range(150):
-        matrices = rng.normal(0, 0.2, (24, 8, 8))
-        matrices[[own.site == "True" for own in listed.values()], 0] += 0.4
-        loop = loop_for(
-            "edges-svm",
-            {"correlations": matrices},
-            folds_for(listed, 3, 2, seed=cohort),
-            {"threshold": 0},
-        )
-        null = permute(
-            loop,
-            included(listed),
-            Permute(design_for(listed, 3, 2, seed=cohort), settings_for("edges-svm"), 1, 9),
-        )
-        found.append([(own := statistics(loop)["auc"]), p_value(own, [row["auc"] for row in null])])
+        edges = rng.normal(0, 0.2, (count, 28))
+        edges[[person.site == "True" for person in listed.values()], :7] += 0.4
+        loop = loop_for("auto", {"pearson": edges}, folds_for(listed, 2, 2, seed=cohort))
+        null = permute(loop, Permute(settings_for("auto"), cohort, 1, 9))
+        area = statistics(loop)["auc"]
+        found.append([area, p_value(area, [row["auc"] for row in null])])
     areas, p = np.transpose(found)
     assert areas.mean() > 0.6
     assert 0.03 < np.mean(p <= 0.1) < 0.17
@@ -77,8 +125,8 @@ def test_p_values_are_uniform_where_only_the_site_tells_the_groups_apart():
 def test_a_shortcut_invents_accuracy_from_noise_and_the_honest_path_does_not(method, shortcut):
     series, listed = [region_series(seed, regions=40) for seed in range(40)], people(40)
     chosen = {"smooth": 0.5, "group": 0.02} if "ssn" in method else {}
-    features = features_of(method, series)
     settings = settings_for(method, chosen)
+    features = as_read(settings.recipe, features_of(method, series))
     rows = audit(
         AuditedMethod(settings, 5, 3), design_for(listed).contrast, features, included(listed)
     )

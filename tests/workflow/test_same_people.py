@@ -10,7 +10,7 @@ import pytest
 
 from boldsift.commands.check import check
 from boldsift.evaluation.folds import make_folds
-from boldsift.evaluation.shuffling import shuffled
+from boldsift.evaluation.shuffling import Shuffler
 from boldsift.lengths import Length, equal_lengths
 from boldsift.settings.fitting import Member
 from boldsift.settings.simulation import SimulatedSubject
@@ -18,7 +18,7 @@ from boldsift.signals.revisits import revisits
 from boldsift.signals.runs import Run
 from boldsift.signals.simulate import simulate_subject
 from boldsift.sources.simulated import run_files
-from builders import DATA, design_for, included, needs_data, people, run_here
+from builders import DATA, design_for, folds_for, included, needs_data, people, run_here
 from methods.cohorts import loop_for, small_features
 
 CONTRAST = Path("results/analyses/a/patient_vs_control")
@@ -79,10 +79,11 @@ def test_a_persons_visits_share_a_fold(here, declared):
 
 def test_shuffling_gives_all_of_a_persons_rows_one_label():
     rows = {
-        f"{at:02d}": Member(at // 2 % 3 == 0, family=f"F{at // 4}", same_brain=f"P{at // 2}")
+        f"{at:02d}": Member(at // 2 % 3 == 0, family=f"F{at // 4}", person=f"P{at // 2}")
         for at in range(24)
     }
-    labels = np.array([[shuffled(rows, [seed])[id_].label for id_ in rows] for seed in range(9)])
+    shuffler = Shuffler.of(folds_for(rows, 2, 2), [0])
+    labels = np.array([shuffler.shuffled(number).labels for number in range(9)])
     assert (labels[:, ::2] == labels[:, 1::2]).all()
     assert len(np.unique(labels, axis=0)) > 5
 

@@ -151,8 +151,8 @@ def _require_features(study: Study, name: str, runs: list[Run]) -> None:
 def _work(study: Study, name: str, contrast: str, kept: Screened) -> str:
     analysis = study.analyses[name]
     folds = make_folds(included_of(kept.people), design_of(study, name, contrast))
-    sets = sum(Workload(analysis, contrast, method).training_sets for method in analysis.methods)
-    sets *= 1 + analysis.config.permutations
+    work = [Workload(analysis, contrast, method) for method in analysis.methods]
+    sets = sum(each.training_sets * (1 + each.permutations.count) for each in work)
     sizes = [
         f"{group or folds.target.title} ({rows})" for group, (_, rows) in folds.sizes().items()
     ]

@@ -9,11 +9,11 @@ from dataclasses import replace
 import numpy as np
 
 from boldsift.arrays import Array, Arrays
-from boldsift.evaluation.folds import HELD_OUT, Folds, Included, among, plain_folds
+from boldsift.evaluation.folds import HELD_OUT, Folds, Included, plain_folds
 from boldsift.evaluation.loading import make_loop
 from boldsift.evaluation.nested import Loop
 from boldsift.evaluation.scoring import Scale
-from boldsift.evaluation.shuffling import shuffled
+from boldsift.evaluation.shuffling import Shuffler
 from boldsift.evaluation.sweep import every_candidate, in_peoples_order, scaled_by_other_folds
 from boldsift.parts.measurements import CohortFeatures
 from boldsift.progress import progress
@@ -78,7 +78,7 @@ def _networks_on_all(loop: Loop, settings: list[Setting], chain: Array | None = 
     fitted: Arrays = {}
     for fit in fits.values():
         fitted |= fit.on_all(loop.folds.rows, chain)
-    by_fold = {key: dict(fitted) for key in loop.training_keys()}
+    by_fold = {key: dict(fitted) for key in loop.training_keys}
     return _honest(replace(loop, settings=settings, fitted=by_fold))[0]
 
 
@@ -105,16 +105,13 @@ def audit(
     settings: AuditedMethod, contrast: Contrast, features: CohortFeatures, included: Included
 ) -> list[Record]:
     """One method's rows of audit.tsv. Those for shuffled labels are means over the shuffles."""
-    people = among(included, contrast)
     loop = make_loop(settings.search, features, _folds(included, contrast, settings.folds))
     target = loop.folds.target
+    shuffler = Shuffler.of(loop.folds, [contrast.seed, 0], within_sites=False)
     measured: dict[tuple[str, str], list[list[Array]]] = {}
     for number in progress(range(1 + settings.shuffles), "labellings audited"):
         if number:
-            labels = shuffled(people, [contrast.seed, 0, number], within_site=False)
-            loop = replace(
-                loop, folds=_folds(included, replace(contrast, people=labels), settings.folds)
-            )
+            loop = replace(loop, folds=shuffler.shuffled(number))
         for protocol, votes in _protocols(loop, settings.search):
             merits = target.merits(*target.tally(votes), loop.folds.labels)
             measures = [merits[name] for name in target.shortcut_measures]

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -38,6 +38,8 @@ class Folds:
     inner: Array  # (outer folds, people): a person's inner fold, HELD_OUT or SET_ASIDE
     person: Array  # equal numbers for rows that the participants table gives as one person
     same_brain: Array  # likewise, with the rows that seem to be one person
+    family: Array  # likewise, for those who share every fold
+    site: Array  # likewise
 
     def save(self, path: str | Path) -> None:
         arrays = {name: array for name, array in vars(self).items() if name != "target"}
@@ -58,8 +60,20 @@ class Folds:
     def groups(self) -> list[str]:
         return self.target.groups
 
+    @property
+    def held_out(self) -> Array:
+        """A mask, as (outer folds, people)."""
+        return self.inner == HELD_OUT
+
     def __len__(self) -> int:
-        return int((self.inner == HELD_OUT).any(1).sum())
+        return int(self.held_out.any(1).sum())
+
+    @property
+    def repeats(self) -> int:
+        return int(self.repeat[len(self) - 1]) + 1
+
+    def without_final(self) -> "Folds":
+        return replace(self, repeat=self.repeat[: len(self)], inner=self.inner[: len(self)])
 
     def split(self, fold: int) -> tuple[Array, Array]:
         """The people who train, and those who are held out."""
@@ -67,7 +81,7 @@ class Folds:
 
     def holder(self) -> Array:
         """The fold that holds each person out, in the first repeat."""
-        return (self.inner == HELD_OUT).argmax(0)
+        return self.held_out.argmax(0)
 
     def name(self, fold: int) -> Record:
         """Numbered from 1, as tables show it."""
@@ -226,10 +240,10 @@ def among(included: Included, contrast: Contrast) -> dict[str, Member]:
     }
 
 
-def _numbered(names: list[str]) -> Array:
-    """A row without a name is like no other."""
-    numbers: dict[str | int, int] = {}
-    return np.array([numbers.setdefault(name or at, len(numbers)) for at, name in enumerate(names)])
+def numbered(names: Sequence[Hashable]) -> Array:
+    """Equal numbers for equal names, from 0 in the order in which they first occur."""
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(name, len(numbers)) for name in names])
 
 
 def make_folds(included: Included, design: Design, final: bool = False) -> Folds:
@@ -257,6 +271,7 @@ def make_folds(included: Included, design: Design, final: bool = False) -> Folds
             add(repeat, fold, held_out, training)
     if final:
         add(cv.repeats, 0, [], families)
+    family_of = {person.id: at for at, family in enumerate(families) for person in family}
     return Folds(
         ids=np.array(list(people)),
         rows=np.array([row for row, id_ in enumerate(included) if id_ in people]),
@@ -264,8 +279,10 @@ def make_folds(included: Included, design: Design, final: bool = False) -> Folds
         target=target,
         repeat=np.array(repeats),
         inner=np.array(inner),
-        person=_numbered([member.person for member in people.values()]),
-        same_brain=_numbered([member.same_brain for member in people.values()]),
+        person=numbered([people[id_].person or (id_,) for id_ in people]),
+        same_brain=numbered([people[id_].same_brain or (id_,) for id_ in people]),
+        family=numbered([family_of[id_] for id_ in people]),
+        site=numbered([member.site for member in people.values()]),
     )
 
 

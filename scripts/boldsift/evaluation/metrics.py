@@ -35,6 +35,10 @@ def read_outcomes(predictions: list[Record], folds: Folds) -> dict[str, list[Out
     return {method: list(map(outcome, repeats.values())) for method, repeats in rows.items()}
 
 
+def headline_of(target: Target, repeats: list[Outcome]) -> float:
+    return float(np.mean([target.statistic(each.score, each.labels) for each in repeats]))
+
+
 def compare_methods(target: Target, first: list[Outcome], other: list[Outcome]) -> Record:
     """Tests of the other method's repeats against the first's. The difference is other less first.
 
@@ -42,9 +46,7 @@ def compare_methods(target: Target, first: list[Outcome], other: list[Outcome]) 
     p-value counts such a result as chance.
     """
     pairs, name = list(zip(first, other)), target.headline
-    values = np.mean(
-        [[target.statistic(each.score, each.labels) for each in pair] for pair in pairs], axis=0
-    )
+    values = np.array([headline_of(target, first), headline_of(target, other)])
     variance = np.mean([target.difference_variance(*pair) for pair in pairs])
     difference, error = values[1] - values[0], math.sqrt(DESIGN_EFFECT * variance)
     widest = 2 * (1 - target.chance)

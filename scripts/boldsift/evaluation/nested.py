@@ -1,8 +1,9 @@
 """The one nested loop: tune, select, train. Each stage works on any block of its items."""
 
 import itertools
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -56,6 +57,7 @@ class Loop:
     def method_in(self, fold: int) -> Method:
         return self.method_on(*(self.folds.rows[people] for people in self.folds.split(fold)))
 
+    @cached_property
     def training_keys(self) -> list[str]:
         rows = (self.folds.rows[self.folds.split(fold)[0]] for fold in range(len(self.folds)))
         return list(map(training_key, rows))
@@ -187,12 +189,55 @@ class Loop:
         """All three stages in memory."""
         return self.train(self.select([self.tune()]))
 
+    def votes(self, results: ByFold) -> Array:
+        """Everyone's held-out votes, as (repeats, voters, people)."""
+        folds = self.folds
+        votes = np.empty((folds.repeats, len(results["0"]["votes"]), len(folds.ids)))
+        for fold in range(len(folds)):
+            votes[folds.repeat[fold]][:, folds.split(fold)[1]] = results[str(fold)]["votes"]
+        return votes
+
     def answers(self, results: ByFold) -> tuple[Array, Array]:
         """Everyone's held-out score and prediction, as (repeats, ..., people)."""
-        repeats, voters = self.folds.repeat[len(self.folds) - 1] + 1, len(results["0"]["votes"])
-        votes = np.empty((repeats, voters, len(self.folds.ids)))
-        for fold in range(len(self.folds)):
-            votes[self.folds.repeat[fold]][:, self.folds.split(fold)[1]] = results[str(fold)][
-                "votes"
-            ]
-        return self.folds.target.tally(votes)
+        return self.folds.target.tally(self.votes(results))
+
+    def votes_for(self, labellings: list[Folds]) -> Iterator[Array]:
+        """The `votes` of the whole loop, for other labels and folds of the same people."""
+        if len(self.settings) == 1:
+            yield from self._untuned_votes_for(labellings)
+        else:
+            for folds in labellings:
+                loop = self._keeping_its_fits(folds)
+                yield loop.votes(loop.run())
+
+    def _keeping_its_fits(self, folds: Folds) -> "Loop":
+        """A loop that keeps what it fits only where this one has the same training set."""
+        kept = {key: self.fitted.setdefault(key, {}) for key in self.training_keys}
+        return replace(self, folds=folds, fitted=kept)
+
+    def _untuned_votes_for(self, labellings: list[Folds]) -> Array:
+        """A training set is met once, with all the labellings that have it."""
+        uses: dict[bytes, list[tuple[int, int]]] = {}
+        for at, folds in enumerate(labellings):
+            for fold, assignment in enumerate(folds.inner):
+                sizes = np.bincount(assignment[assignment >= 0])
+                key = np.minimum(assignment, 0).tobytes() + sizes.tobytes()
+                uses.setdefault(key, []).append((at, fold))
+        votes = None
+        for alike in uses.values():
+            first, fold = labellings[alike[0][0]], alike[0][1]
+            training, held_out = first.split(fold)
+            labels = np.array([labellings[at].labels[training] for at, _ in alike])
+            inner = np.array([labellings[at].inner[each, training] for at, each in alike])
+            method = self._keeping_its_fits(first).method_in(fold)
+            inner_votes, raw = method.for_labellings(
+                first.rows[training], labels, inner, first.rows[held_out], self.settings[0]
+            )
+            if votes is None:
+                votes = np.empty((len(labellings), first.repeats, raw.shape[1], len(first.ids)))
+            for (at, each), scaled in zip(
+                alike, first.target.scale(inner_votes, labels).apply(raw)
+            ):
+                votes[at, first.repeat[each]][:, held_out] = scaled
+        assert votes is not None
+        return votes

@@ -1,43 +1,58 @@
-"""The whole nested procedure on shuffled labels, folds included, since those follow the labels."""
+"""The whole nested procedure on shuffled labels, and the p-values that follow."""
 
+from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
 from boldsift.arrays import Array
-from boldsift.evaluation.folds import Folds, Included, among, make_folds
+from boldsift.evaluation.folds import Folds, Included, make_folds
 from boldsift.evaluation.nested import Loop
-from boldsift.evaluation.shuffling import shuffled
+from boldsift.evaluation.shuffling import Shuffler
 from boldsift.evaluation.targets import Target
 from boldsift.progress import progress
-from boldsift.settings.fitting import Design, Permute
-from boldsift.storage import Record, read_tsv
+from boldsift.settings.fitting import Design, Metrics, Permute
+from boldsift.storage import Record
 
 TIE = 1e-9  # metrics pass through text with ten digits
+ENOUGH_HITS = 20  # so many permutations as good as the true labels make chance clear
+BATCH, BATCH_IF_STOPPING = 250, 25
 
 
 def statistics(loop: Loop) -> Record:
     """The measures that metrics.tsv would give."""
-    target = loop.folds.target
-    merits = target.merits(*loop.answers(loop.run()), loop.folds.labels)
+    return _measured(loop.folds, loop.votes(loop.run()))
+
+
+def _measured(folds: Folds, votes: Array) -> Record:
+    target = folds.target
+    merits = target.merits(*target.tally(votes), folds.labels)
     return {name: merits[name].mean() for name in target.null_measures}
 
 
 def permuted_folds(included: Included, design: Design, number: int) -> Folds:
-    people = shuffled(among(included, design.contrast), [design.contrast.seed, number])
-    return make_folds(included, Design(replace(design.contrast, people=people), design.cv))
+    return Shuffler.of(make_folds(included, design), [design.contrast.seed]).shuffled(number)
 
 
-def permute(loop: Loop, included: Included, settings: Permute) -> list[Record]:
-    """One block. A permutation depends on its number alone, and one method serves them all."""
-    # Leaving out a person or a site gives the same training sets whatever the labels.
-    recurring = {key: loop.fitted.get(key, {}) for key in loop.training_keys()}
-    rows = []
+def _null(loop: Loop, settings: Permute) -> Iterator[Record]:
+    shuffler = Shuffler.of(loop.folds, [settings.seed])
+    size = BATCH_IF_STOPPING if settings.stops_early else BATCH
+    for first in range(settings.first, settings.last + 1, size):
+        numbers = range(first, min(first + size, settings.last + 1))
+        labellings = list(map(shuffler.shuffled, numbers))
+        for folds, votes in zip(labellings, loop.votes_for(labellings)):
+            yield _measured(folds, votes)
+
+
+def permute(loop: Loop, settings: Permute, observed: float = np.inf) -> list[Record]:
+    """One block. Told what the true labels gave, it stops early by Besag and Clifford's rule."""
+    loop = replace(loop, folds=loop.folds.without_final())
+    rows, hits, null = [], 0, _null(loop, settings)
     for number in progress(range(settings.first, settings.last + 1), "permutations"):
-        folds = permuted_folds(included, settings.design, number)
-        measured = statistics(replace(loop, folds=folds, fitted=dict(recurring)))
-        rows.append({"method": settings.search.method, "permutation": number} | measured)
+        rows.append({"method": settings.search.method, "permutation": number} | next(null))
+        hits += rows[-1][loop.folds.target.headline] >= observed - TIE
+        if hits == ENOUGH_HITS:
+            break
     return rows
 
 
@@ -45,13 +60,33 @@ def p_value(observed: float, null: Array | list[float]) -> float:
     return (1 + int((np.asarray(null) >= observed - TIE).sum())) / (1 + len(null))
 
 
-def add_p_values(
-    target: Target, metrics: list[Record], blocks: list[Path], count: int
+def against_chance(
+    target: Target, metrics: list[Record], null: list[Record], settings: Metrics
 ) -> list[Record]:
-    """Test each method's headline against its first `count` permutations, and return those."""
-    rows = [row for path in blocks for row in read_tsv(path, [target.headline])]
-    rows = [row for row in rows if int(row["permutation"]) <= count]
-    for measured in metrics if count else []:
-        null = [row[target.headline] for row in rows if row["method"] == measured["method"]]
-        measured["permutation_p"] = p_value(measured[target.headline], null)
-    return rows
+    """Each method's columns of metrics.tsv.
+
+    Where all the methods that were tried share their permutations, the correction sets each against
+    the best of them in every permutation. Otherwise it is Bonferroni's.
+    """
+    values: dict[str, list[float]] = {row["method"]: [] for row in metrics}
+    for row in null:
+        values[row["method"]].append(row[target.headline])
+    best = np.max([values[name] for name in settings.tried], 0) if settings.shared else None
+    columns = []
+    for row in metrics:
+        observed, of_method = row[target.headline], values[row["method"]]
+        p = corrected = p_value(observed, of_method) if of_method else None
+        if row["method"] not in settings.tried:
+            corrected = None
+        elif best is not None:
+            corrected = p_value(observed, best)
+        elif p:
+            corrected = min(1, p * len(settings.tried))
+        columns.append(
+            {
+                "permutations": len(of_method),
+                "permutation_p": p,
+                "permutation_p_corrected": corrected,
+            }
+        )
+    return columns

@@ -1,40 +1,72 @@
-"""Shuffled labels that keep what ties people together: sites, families and one person's rows."""
+"""Shuffled labels that keep what ties people together: sites, families and one person's rows.
 
-from dataclasses import replace
+A person takes another's label together with their place in every fold. So folds stay stratified,
+and a shuffle is as if the two had traded their data. Where data and labels are unrelated, that
+changes nothing, which makes a permutation test exact.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from boldsift.evaluation.folds import Family, Person, families_of
-from boldsift.settings.fitting import Member
+from boldsift.arrays import Array
+from boldsift.evaluation.folds import Folds, numbered
 
-Rows = list[Person]  # one person's, with one label
-
-
-def _persons(family: Family) -> list[Rows]:
-    rows: dict[tuple[str, float], Rows] = {}
-    for row in family:
-        rows.setdefault((row.same_brain or row.id, row.label), []).append(row)
-    return list(rows.values())
+# Trading within outer folds alone must leave this share of the freedom, and this much of it.
+LEAST_SHARE_OF_FREEDOM, LEAST_FREEDOM = 2 / 3, 20
 
 
-def shuffled(
-    people: dict[str, Member], seed: list[int], within_site: bool = True
-) -> dict[str, Member]:
-    """Whole families trade labels with others of their shape, and like members among them."""
-    rng = np.random.default_rng(seed)
+def _shapes(owners: Array, parts: list[int]) -> Array:
+    """For each row, a number that is equal where the rows' owners consist of equal parts."""
+    held = defaultdict(list)
+    for owner, part in zip(owners.tolist(), parts):
+        held[owner].append(part)
+    return numbered([tuple(sorted(held[owner])) for owner in owners.tolist()])
 
-    def shape(rows: Rows) -> tuple[str, ...]:
-        return tuple(sorted(row.site if within_site else "" for row in rows))
 
-    alike: dict[tuple[tuple[str, ...], ...], list[list[Rows]]] = {}
-    for family in families_of(dict(sorted(people.items()))):
-        persons = sorted(_persons(family), key=shape)
-        alike.setdefault(tuple(map(shape, persons)), []).append(persons)
-    result = {}
-    for families in alike.values():
-        for persons, at in zip(families, rng.permutation(len(families))):
-            donors = sorted(families[at], key=lambda rows: (shape(rows), rng.random()))
-            for rows, donor in zip(persons, donors):
-                for row in rows:
-                    result[row.id] = replace(people[row.id], label=donor[0].label)
-    return result
+@dataclass(frozen=True)
+class Shuffler:
+    """Whole families trade with others of their shape, and like members among them."""
+
+    folds: Folds
+    seed: list[int]
+    cell: Array  # for each row; rows trade within their cell
+    person_shape: Array
+    family_shape: Array
+
+    @classmethod
+    def of(cls, folds: Folds, seed: list[int], within_sites: bool = True) -> "Shuffler":
+        """It keeps people in their outer folds if it can, so that the training sets recur."""
+        sites = folds.site if within_sites else np.zeros_like(folds.site)
+        outer = [np.flatnonzero(places).tobytes() for places in folds.held_out.T]
+        free = cls._within(sites, folds, seed)
+        by_fold = cls._within(numbered(list(zip(sites.tolist(), outer))), folds, seed)
+        needed = max(LEAST_FREEDOM, LEAST_SHARE_OF_FREEDOM * free.freedom)
+        return by_fold if by_fold.freedom >= needed else free
+
+    @classmethod
+    def _within(cls, cell: Array, folds: Folds, seed: list[int]) -> "Shuffler":
+        person_shape = _shapes(folds.same_brain, cell.tolist())
+        return cls(folds, seed, cell, person_shape, _shapes(folds.family, person_shape.tolist()))
+
+    @property
+    def freedom(self) -> int:
+        """The people, less one for each set of those who can take each other's places."""
+        sets = set(zip(self.family_shape.tolist(), self.person_shape.tolist()))
+        return len(np.unique(self.folds.same_brain)) - len(sets)
+
+    def _lined_up(self, family_order: Array, person_order: Array) -> Array:
+        return np.lexsort(
+            (self.cell, person_order, self.person_shape, family_order, self.family_shape)
+        )
+
+    def shuffled(self, number: int) -> Folds:
+        """It depends on the seed and its number alone."""
+        folds, rng = self.folds, np.random.default_rng([*self.seed, number])
+        of_family, of_person = rng.random((2, len(folds.ids)))
+        donors = np.empty(len(folds.ids), int)
+        donors[self._lined_up(folds.family, folds.same_brain)] = self._lined_up(
+            of_family[folds.family], of_person[folds.same_brain]
+        )
+        return replace(folds, labels=folds.labels[donors], inner=folds.inner[:, donors])

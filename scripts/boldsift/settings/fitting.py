@@ -81,7 +81,9 @@ class Gather:
 
 @dataclass(frozen=True)
 class Metrics:
-    permutations: int
+    permutations: dict[str, int]  # the most that count, by method
+    tried: list[str]  # the methods over which p is corrected: all but a baseline
+    shared: bool  # whether those all get the same permutations
     sites: dict[str, str]
 
 
@@ -93,10 +95,11 @@ class Sweep:
 
 @dataclass(frozen=True)
 class Permute:
-    design: Design
     search: Search
+    seed: int
     first: int
     last: int
+    stops_early: bool = False  # once chance is clear
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from boldsift.evaluation.folds import Folds
 from boldsift.evaluation.metrics import by_repeat, by_site, read_outcomes, summarise
-from boldsift.evaluation.permutations import add_p_values
+from boldsift.evaluation.permutations import against_chance
 from boldsift.running.job import Running
 from boldsift.settings.fitting import Metrics
 from boldsift.storage import read_tsv, write_tsv
@@ -14,9 +14,11 @@ def run(job: Running[Metrics]) -> None:
     rows = [row for path in job.inputs("predictions") for row in read_tsv(path, numbers)]
     outcomes = read_outcomes(rows, folds)
     overall = summarise(target, outcomes)
-    null = add_p_values(target, overall, job.inputs("permutations"), job.settings.permutations)
-    for row in overall:
-        row.setdefault("permutation_p", None)
+    null = [row for path in job.inputs("permutations") for row in read_tsv(path, [target.headline])]
+    most = job.settings.permutations
+    null = [row for row in null if int(row["permutation"]) <= most[row["method"]]]
+    for row, columns in zip(overall, against_chance(target, overall, null, job.settings)):
+        row |= columns
     write_tsv(job.output("predictions"), rows)
     write_tsv(job.output("metrics"), overall)
     write_tsv(job.output("by_repeat"), by_repeat(target, outcomes))

@@ -1,15 +1,22 @@
 """One block of a method's permutations."""
 
-from boldsift.evaluation.folds import Folds, included_ids
+import numpy as np
+
+from boldsift.evaluation.folds import Folds
 from boldsift.evaluation.loading import make_loop, read_features
+from boldsift.evaluation.metrics import headline_of, read_outcomes
 from boldsift.evaluation.permutations import permute
 from boldsift.running.job import Running
 from boldsift.settings.fitting import Permute
-from boldsift.storage import write_tsv
+from boldsift.storage import read_tsv, write_tsv
 
 
 def run(job: Running[Permute]) -> None:
-    features = read_features(job.inputs("features"), job.settings.search.recipe)
+    search, observed = job.settings.search, np.inf
     folds = Folds.load(job.input("folds"))
-    loop = make_loop(job.settings.search, features, folds, job.inputs("fitted"))
-    write_tsv(job.output("table"), permute(loop, included_ids(job.input("summary")), job.settings))
+    if job.settings.stops_early:
+        rows = read_tsv(job.input("predictions"), folds.target.answer_numbers)
+        observed = headline_of(folds.target, read_outcomes(rows, folds)[search.method])
+    features = read_features(job.inputs("features"), search.recipe)
+    loop = make_loop(search, features, folds, job.inputs("fitted"))
+    write_tsv(job.output("table"), permute(loop, job.settings, observed))

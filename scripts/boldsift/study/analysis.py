@@ -120,6 +120,12 @@ class Analysis:
                 kept.append(column)
         return kept
 
+    @property
+    def tried(self) -> list[str]:
+        """The methods, less the covariates alone where those are only a baseline."""
+        first, *others = self.methods
+        return [first, *(name for name in others if self.entries[name].reads != {"covariates"})]
+
     def entry(self, folder: str, method: str) -> Entry:
         """A method as it learns one of the targets."""
         return self._by_kind[self.targets[folder].kind, method]

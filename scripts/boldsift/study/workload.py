@@ -11,9 +11,21 @@ BLOCK_SECONDS = 20
 PERMUTATION_BLOCK_SECONDS = 60
 PERMUTATION_BLOCKS = (1, 2, 5, 10, 20, 50)
 USUAL_PERMUTATIONS = 999
+# Under `permutations: auto`, the rough CPU seconds that any method may take, and the first.
+CHEAP_SECONDS, FIRST_METHOD_SECONDS = 30, 300
+FEWER_PERMUTATIONS = (499, 199, 99)
+LEAST_SECONDS = 0.002  # of a training set, however few its people
+AT_ONCE = 1 / 200  # the cost of each labelling that a training set solves beside others
 NETWORK_SECONDS = 0.15  # for 100 people
 AUDIT_FOLDS = 5
 MOST_AUDIT_SHUFFLES = 5
+
+
+@dataclass(frozen=True)
+class Permutations:
+    count: int
+    per_job: int
+    stops_early: bool = False
 
 
 @dataclass(frozen=True)
@@ -81,15 +93,41 @@ class Workload:
         return min(items, self.analysis.config.blocks or needed)
 
     @property
-    def permutation_seconds(self) -> float:
-        """For the usual 999."""
-        return USUAL_PERMUTATIONS * self.run_seconds
+    def _solves_at_once(self) -> bool:
+        """Repeats leave no two people in the same folds, so then training sets do not recur."""
+        entry, analysis = self.analysis.entries[self.method], self.analysis
+        plain = not analysis.adjust(self.method) and analysis.cv.repeats == 1
+        return plain and entry.labellings_at_once
 
     @property
-    def permutation_block(self) -> int:
-        """Permutations per job. It ignores their number, so that raising that keeps every block."""
-        most = max(1, PERMUTATION_BLOCK_SECONDS / self.run_seconds)
-        return max(size for size in PERMUTATION_BLOCKS if size <= most)
+    def seconds_per_permutation(self) -> float:
+        whole = (
+            self.run_seconds if self.analysis.cv.repeats > 1 else self.seconds(self.training_sets)
+        )
+        if self._solves_at_once:
+            return whole * AT_ONCE
+        return max(whole, LEAST_SECONDS * self.training_sets)
+
+    @property
+    def permutation_seconds(self) -> float:
+        """For the usual 999."""
+        return USUAL_PERMUTATIONS * self.seconds_per_permutation
+
+    @property
+    def permutations(self) -> Permutations:
+        asked, each = self.analysis.config.permutations, self.seconds_per_permutation
+        if isinstance(asked, int):
+            # A block's size ignores their number, so that raising that keeps every block.
+            sizes = (*PERMUTATION_BLOCKS, 1000) if self._solves_at_once else PERMUTATION_BLOCKS
+            most = max(1, PERMUTATION_BLOCK_SECONDS / each)
+            return Permutations(asked, max(size for size in sizes if size <= most))
+        if self.permutation_seconds <= CHEAP_SECONDS:
+            return Permutations(USUAL_PERMUTATIONS, USUAL_PERMUTATIONS)
+        if self.method == self.analysis.methods[0]:
+            for count in (USUAL_PERMUTATIONS, *FEWER_PERMUTATIONS):
+                if count * each <= FIRST_METHOD_SECONDS:
+                    return Permutations(count, count, stops_early=True)
+        return Permutations(0, 1)
 
     @property
     def audit(self) -> tuple[int, int]:

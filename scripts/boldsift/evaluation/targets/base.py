@@ -56,7 +56,7 @@ class Target(TargetSettings, ABC):
     @property
     def tests(self) -> list[str]:
         """Those, and the columns that compare it with chance."""
-        return [*self.paired_tests, "permutation_p"]
+        return [*self.paired_tests, "permutations", "permutation_p", "permutation_p_corrected"]
 
     @property
     def tuning_measures(self) -> list[str]:

@@ -196,12 +196,14 @@ class ContrastJobs:
 
     def _permutations(self, method: str) -> list[Job]:
         work, search = self._workload(method), self._search(method)
-        size = work.permutation_block
-        reads = {"folds": self.folds.products("folds"), "summary": self.cohort.summary}
-        jobs = []
-        for number in range(math.ceil(self.analysis.config.permutations / size)):
-            settings = Permute(self.design, search, number * size + 1, (number + 1) * size)
-            seconds = work.run_seconds * size
+        planned, reads = work.permutations, {"folds": self.folds.products("folds")}
+        if planned.stops_early:
+            reads["predictions"] = self.gathered[method].products("predictions")
+        jobs, size, seed = [], planned.per_job, self.design.contrast.seed
+        for number in range(math.ceil(planned.count / size)):
+            first, last = number * size + 1, (number + 1) * size
+            settings = Permute(search, seed, first, last, planned.stops_early)
+            seconds = work.seconds_per_permutation * size
             jobs.append(self._fitting(PERMUTE, method, settings, reads, seconds, number))
         return jobs
 
@@ -214,7 +216,11 @@ class ContrastJobs:
             "predictions": products(list(self.gathered.values()), "predictions"),
             "permutations": products(permutations),
         }
-        settings = Metrics(self.analysis.config.permutations, sites)
+        planned = {method: self._workload(method).permutations for method in self.gathered}
+        counts, tried = {name: each.count for name, each in planned.items()}, self.analysis.tried
+        whole = all(counts[name] and not planned[name].stops_early for name in tried)
+        shared = whole and len({counts[name] for name in tried}) == 1
+        settings = Metrics(counts, tried, shared, sites)
         return Job(METRICS, self.wildcards, settings, reads, cost=self.cohort.cost)
 
     def _sweep(self, method: str, grid: Grid) -> Job:
