@@ -70,7 +70,7 @@ def _how_sure(results: Results) -> Finding:
 
 def _against_chance(results: Results, seconds: float) -> Finding:
     question, row = "Better than chance?", results.overall.loc[results.first]
-    count, p = int(row.get("permutations", results.settings.permutations)), row["permutation_p"]
+    count, p = int(row["permutations"]), row["permutation_p"]
     if 1 / (1 + count) > SIGNIFICANT:
         advice = (
             f"Add `permutations: 999` to the analysis {results.settings.analysis}, which takes "
@@ -170,6 +170,8 @@ def _which_method(results: Results) -> Finding:
                 f"{_headline(results, best).text}; a winner that is picked afterwards looks better "
                 "than it is."
             )
+            if not math.isnan(p := table.at[best, "permutation_p_corrected"]):
+                sentences.append(f"Allowing for that, its test against chance gives {p_words(p)}.")
         verdicts, compared = table[f"{headline}_verdict"], []
         for verdict, words in (("lower", "better"), ("higher", "worse")):
             if others := [labels[method] for method in table.index[verdicts == verdict]]:
