@@ -61,7 +61,9 @@ def fitted(labels, **parts):
 def decided(model, labels, values):
     """By its fit and from the inner products, which must agree."""
     found = model.decide(model.fit(Design.of(values[KNOWN], labels)), values[NEW])
-    (quicker,) = model.score_all([Design(labels, lambda: values, lambda: values @ values.T)])
+    (quicker,) = model.score_all(
+        [Design(labels, lambda: values, lambda: values @ values.T, values.shape[1] > len(labels))]
+    )
     np.testing.assert_allclose(quicker, found, atol=1e-3)
     return found
 

@@ -82,7 +82,8 @@ class Voter:
         first = self.kinds[0]
         if self.is_scaled or first.selector:
             return Design(labels, values)
-        return Design(labels, values, partial(first.table.products, people))
+        is_wide = first.table.values.shape[1] > len(labels)
+        return Design(labels, values, partial(first.table.products, people), is_wide)
 
 
 def _scaled(blocks: list[Array], scaling: Arrays) -> Array:

@@ -164,4 +164,8 @@ class LearntNetwork(Network):
         return within(kept, prefix)
 
     def measured(self, inputs: Inputs, learnt: Arrays) -> Array:
-        return inputs.measure.of_each(self.networks(self.each_person(inputs), learnt))
+        return inputs.measurements.memo.once(
+            f"{self.key}/{inputs.measure.name}",
+            lambda: inputs.measure.of_each(self.networks(self.each_person(inputs), learnt)),
+            made_from=b"".join(array.tobytes() for array in learnt.values()),
+        )

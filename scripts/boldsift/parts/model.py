@@ -20,6 +20,7 @@ class Design:
     labels: Array  # of the training people, as `solvers.labels` describes
     values: Callable[[], Array]  # (people, features)
     products: Callable[[], Array] | None = None  # given where they are quicker than the values
+    full_rank: bool = False  # those are in double precision, and of more features than people
 
     @classmethod
     def of(cls, values: Array, labels: Array) -> "Design":

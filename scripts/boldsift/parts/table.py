@@ -23,12 +23,13 @@ class Memo:
     """Arrays that are costly to compute, by name."""
 
     def __init__(self) -> None:
-        self._known: Arrays = {}
+        self._known: dict[str, tuple[bytes, Array]] = {}
 
-    def once(self, name: str, compute: Callable[[], Array]) -> Array:
-        if name not in self._known:
-            self._known[name] = compute()
-        return self._known[name]
+    def once(self, name: str, compute: Callable[[], Array], made_from: bytes = b"") -> Array:
+        """A name keeps only the array that was last asked for."""
+        if name not in self._known or self._known[name][0] != made_from:
+            self._known[name] = made_from, compute()
+        return self._known[name][1]
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,11 @@ from boldsift.solvers.labels import class_weights, is_several, members
 MAX_STEPS = 100
 
 
-def _two_groups(design: Array, positive: Array, cost: Array) -> Array:
-    """By damped Newton steps."""
+def _two_groups(X: Array, positive: Array, cost: Array) -> tuple[Array, Array]:
+    """Weights and bias, by damped Newton steps."""
+    design = np.column_stack([X, np.ones(len(X))])
     y = np.where(positive, 1.0, -1.0)
-    ridge = np.r_[np.ones(design.shape[1] - 1), 0]
+    ridge = np.r_[np.ones(X.shape[1]), 0]
 
     def objective(point: Array) -> float:
         return cost @ np.logaddexp(0, -y * (design @ point)) + ridge @ point**2 / 2
@@ -30,63 +31,75 @@ def _two_groups(design: Array, positive: Array, cost: Array) -> Array:
         point += step
         if np.abs(design @ step).max() < 1e-6:
             break
-    return point
+    return point[:-1], np.array(point[-1])
 
 
-def _several_groups(design: Array, labels: Array, cost: Array) -> Array:
-    """By Newton steps too, each found by conjugate gradients: the Hessian has (groups)^2 blocks."""
-    truth, cost = members(labels).T, cost[:, None]
-    ridge = np.r_[np.ones(design.shape[1] - 1), 0][:, None]
-
-    def log_chances(point: Array) -> Array:
-        scores = design @ point
-        scores -= scores.max(1, keepdims=True)
-        return scores - np.log(np.exp(scores).sum(1, keepdims=True))
-
-    def objective(point: Array) -> float:
-        return (ridge * point**2).sum() / 2 - (cost * log_chances(point))[truth].sum()
-
-    def newton_step(chances: Array, descent: Array) -> Array:
-        variance = cost * (chances * (1 - chances)).mean(1, keepdims=True)
-        scaled = design * np.sqrt(variance)
-        preconditioner = np.linalg.inv(scaled.T @ scaled + np.diag(ridge[:, 0] + 1e-12))
-        step, residual = np.zeros_like(descent), descent.copy()
-        direction = preconditioner @ residual
-        size = first_size = np.vdot(residual, direction)
-        for _ in range(MAX_STEPS):
-            if size <= 1e-4 * first_size:
-                break
-            moved = chances * (design @ direction)
-            curved = design.T @ (cost * (moved - chances * moved.sum(1, keepdims=True)))
-            curved += ridge * direction
-            length = size / np.vdot(direction, curved)
-            step, residual = step + length * direction, residual - length * curved
-            eased, last_size = preconditioner @ residual, size
-            size = np.vdot(residual, eased)
-            direction = eased + size / last_size * direction
-        return step
-
-    point = np.zeros((design.shape[1], truth.shape[1]))
+def _newton_step(kernel: Array, chances: Array, cost: Array, descent: Array) -> Array:
+    """By conjugate gradients, in the inner product that the kernel gives to coefficients."""
+    step, residual, direction = np.zeros_like(descent), descent, descent
+    moved = direction @ kernel
+    size = first_size = np.vdot(residual, moved)
     for _ in range(MAX_STEPS):
-        chances, current = np.exp(log_chances(point)), objective(point)
-        descent = design.T @ (cost * (truth - chances)) - ridge * point
-        # Adding the same to every group's bias changes nothing, so no step may go that way.
-        step = newton_step(chances, descent - descent.mean(1, keepdims=True))
-        while objective(point + step) > current * (1 + 1e-12):
-            step /= 2
-        point += step
-        if np.abs(design @ step).max() < 1e-6:
+        if size <= max(1e-3 * first_size, 0):
             break
-    return point
+        curved = cost * chances * (moved - (chances * moved).sum(0, keepdims=True))
+        curved += direction - direction.mean(1, keepdims=True)
+        length = size / np.vdot(moved, curved)
+        step, residual = step + length * direction, residual - length * curved
+        of_residual, last_size = residual @ kernel, size
+        size = np.vdot(residual, of_residual)
+        direction = residual + size / last_size * direction
+        moved = of_residual + size / last_size * moved
+    return step
+
+
+def _several_groups(gram: Array, labels: Array, cost: Array) -> tuple[Array, Array]:
+    """By Newton steps too, on (groups, people) coefficients, without ever forming the Hessian.
+
+    The kernel is centred and then given a constant, so a row's mean stands for its group's bias.
+    """
+    means, truth = gram.mean(0), members(labels)
+    centred = gram - means - (means - means.mean())[:, None]
+    constant = centred.trace() / len(gram) ** 2 or 1.0
+    kernel = centred + constant
+
+    def log_chances(scores: Array) -> Array:
+        scores = scores - scores.max(0)
+        return scores - np.log(np.exp(scores).sum(0))
+
+    def objective(point: Array, scores: Array) -> float:
+        penalty = np.vdot(point, scores - scores.mean(1, keepdims=True)) / 2
+        return penalty - (cost * log_chances(scores))[truth].sum()
+
+    point, scores = np.zeros((2, *truth.shape))
+    for _ in range(MAX_STEPS):
+        chances, current = np.exp(log_chances(scores)), objective(point, scores)
+        descent = cost * (truth - chances) - point + point.mean(1, keepdims=True)
+        step = _newton_step(kernel, chances, cost, descent)
+        moved = step @ kernel
+        while objective(point + step, scores + moved) > current * (1 + 1e-12):
+            step, moved = step / 2, moved / 2
+        point, scores = point + step, scores + moved
+        if np.abs(moved).max() < 1e-6:
+            break
+    coefficients = point - point.mean(1, keepdims=True)
+    return coefficients.T, constant * point.sum(1) - coefficients @ means
+
+
+def fit_kernel(gram: Array, labels: Array, C: float) -> tuple[Array, Array]:
+    """Each person's coefficient, and the bias. Several groups have a column each."""
+    cost = C * class_weights(labels)
+    if is_several(labels):
+        return _several_groups(gram, labels, cost)
+    # One column per person gives the same inner products.
+    narrow = np.linalg.cholesky(gram + (1e-13 * gram.trace() or 1e-30) * np.eye(len(gram)))
+    weights, bias = _two_groups(narrow, labels, cost)
+    return np.linalg.solve(narrow.T, weights), bias
 
 
 def fit(X: Array, labels: Array, C: float) -> tuple[Array, Array]:
-    """Weights and bias. Several groups have a column each."""
-    narrow = X
-    if X.shape[1] > len(X):  # one column per person gives the same inner products
-        gram = X @ X.T
-        narrow = np.linalg.cholesky(gram + (1e-13 * gram.trace() or 1e-30) * np.eye(len(X)))
-    solve = _several_groups if is_several(labels) else _two_groups
-    point = solve(np.column_stack([narrow, np.ones(len(X))]), labels, C * class_weights(labels))
-    weights = point[:-1] if narrow is X else X.T @ np.linalg.solve(narrow.T, point[:-1])
-    return weights, np.array(point[-1])
+    """Weights and bias."""
+    if X.shape[1] <= len(X) and not is_several(labels):
+        return _two_groups(X, labels, C * class_weights(labels))
+    coefficients, bias = fit_kernel(X @ X.T, labels, C)
+    return X.T @ coefficients, bias

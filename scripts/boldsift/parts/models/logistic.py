@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
-from boldsift.arrays import Arrays
+import numpy as np
+
+from boldsift.arrays import Array, Arrays
 from boldsift.parts.base import POSITIVE, tuned
 from boldsift.parts.model import Design, LinearModel
 from boldsift.solvers import logistic
@@ -19,5 +21,19 @@ class Logistic(LinearModel):
     C: float = tuned([1], POSITIVE, larger_is_stronger=False, words="cost C")
 
     def fit(self, design: Design) -> Arrays:
-        weights, bias = logistic.fit(design.split()[0], design.labels, self.C)
+        known = design.split()[0]
+        if design.full_rank:
+            coefficients, bias = logistic.fit_kernel(design.gram(), design.labels, self.C)
+            return {"weights": known.T @ coefficients, "bias": bias}
+        weights, bias = logistic.fit(known, design.labels, self.C)
         return {"weights": weights, "bias": bias}
+
+    def score_all(self, designs: list[Design]) -> Array:
+        if not designs[0].full_rank:
+            return super().score_all(designs)
+        labels, votes = designs[0].labels, []
+        for gram in map(Design.gram, designs):
+            known, new = np.split(gram[:, : len(labels)], [len(labels)])
+            coefficients, bias = logistic.fit_kernel(known, labels, self.C)
+            votes.append(new @ coefficients + bias)
+        return np.array(votes)
