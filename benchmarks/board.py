@@ -44,7 +44,14 @@ from boldsift.study.methods import METHODS
 
 SIZES = [(40, 90, 4), (40, 400, 6), (1000, 90, 2)]  # people, regions, bands
 # The tables methods are the fALFF ones, and the reducers are the same on every network.
-UNTIMED = ("tables", "gcs", "pc", "cpm", "tangent-ridge", "covariates-ridge")  # see targets.py
+UNTIMED = (
+    "tables",
+    "gcs",
+    "pc",
+    "cpm",
+    "tangent-ridge",
+    "covariates-ridge",
+)  # see nested_search.py
 TIMED = [name for name in METHODS if not name.startswith(UNTIMED)]
 NETWORK = {"group": 0.2, "smooth": 0.05}
 BAND, PATIENCE, TRAINING_SETS = [0.01, 0.08], 4, 66
