@@ -13,7 +13,7 @@ from boldsift.parts.measurements import CohortFeatures
 from boldsift.settings.fitting import Member
 from boldsift.study.methods import METHODS
 from builders import folds_for
-from methods.cohorts import loop_for
+from methods.cohorts import loop_for, method_for
 
 TWO = TwoGroups(["a", "b"])
 
@@ -96,3 +96,16 @@ def test_null_cohorts_stay_centred_where_training_sets_differ_in_their_ratio(out
         for seed in range(cohorts)
     ]
     assert abs(np.mean(areas) - 0.5) < 3 * np.std(areas) / np.sqrt(cohorts)
+
+
+def test_how_strongly_sex_tells_the_groups_apart_does_not_size_its_votes():
+    """A weight's size would rank the people of different folds against their labels."""
+    sex, rows = np.array(["f", "m"] * 12), np.arange(20)
+    features = {"covariates": np.array(["sex"]), "covariate/0": sex}
+    method = method_for("covariates-logistic", features)
+    strong, weak = (
+        method.trial(rows, (sex[rows] == "f") ^ (rows < exceptions), np.arange(20, 24), [{"C": 1}])
+        for exceptions in (2, 8)
+    )
+    np.testing.assert_allclose(strong, [[[1, -1, 1, -1]]])
+    np.testing.assert_allclose(weak, strong)

@@ -16,7 +16,7 @@ from boldsift.parts.model import LinearModel, Model
 from boldsift.parts.selector import Selection, Selector
 from boldsift.parts.table import Table, Training
 from boldsift.settings.recipes import Ingredient, Recipe, Setting
-from boldsift.solvers.labels import is_several
+from boldsift.solvers.labels import is_number, is_several
 from boldsift.storage import prefixed, within
 
 
@@ -92,7 +92,7 @@ class Pipeline(Method):
         self.measure = measure_of(recipe)
         kinds = [load(kind.implementation) for kind in recipe.features]
         self.fitted_per_fold = any(kind.fitted_per_fold for kind in kinds)
-        self._has_ties = all(kind.clinical for kind in kinds)
+        self._only_clinical = all(kind.clinical for kind in kinds)
         self._candidates: dict[str, Candidate] = {}
         self._tables: dict[tuple[int, Features], _Kept] = {}
 
@@ -130,7 +130,7 @@ class Pipeline(Method):
     def _as_votes(self, decided: Array) -> Array:
         """From (voters, people), or for several groups from (voters, people, groups)."""
         votes = decided.mean(0).T if decided.ndim == 3 else decided
-        return votes.round(9) if self._has_ties else votes  # equal covariates must stay tied
+        return votes.round(9) if self._only_clinical else votes  # equal covariates must stay tied
 
     def select(self, rows: Array, labels: Array, setting: Setting) -> Arrays:
         candidate = self.candidate(setting)
@@ -160,6 +160,8 @@ class Pipeline(Method):
         for at, voter in enumerate(voters(self._selected(candidate, model), candidate.model)):
             model |= prefixed(f"voter{at}/scaling/", voter.scaling(rows))
             model |= prefixed(f"voter{at}/fit/", candidate.model.fit(voter.design(rows, labels)))
+        if self._only_clinical and not is_number(labels):
+            model |= _training_scale(self.vote(rows, setting, model))
         return model
 
     def _vote(self, kinds: list[Selected], rows: Array, decider: Model, model: Arrays) -> Array:
@@ -167,7 +169,10 @@ class Pipeline(Method):
         for at, voter in enumerate(voters(kinds, decider)):
             X = voter.values(rows, within(model, f"voter{at}/scaling/"))
             votes.append(decider.decide(within(model, f"voter{at}/fit/"), X))
-        return self._as_votes(np.array(votes))
+        found = self._as_votes(np.array(votes))
+        if "votes/mean" not in model:
+            return found
+        return (found - model["votes/mean"]) / model["votes/spread"]
 
     def vote(self, rows: Array, setting: Setting, model: Arrays) -> Array:
         candidate = self.candidate(setting)
@@ -235,6 +240,8 @@ class Pipeline(Method):
             yield from zip(asked, np.stack(votes, axis=1))
 
     def trial(self, rows: Array, labels: Array, held_out: Array, settings: list[Setting]) -> Array:
+        if self._only_clinical:  # each model needs its scale
+            return super().trial(rows, labels, held_out, settings)
         candidates = list(map(self.candidate, settings))
         votes: dict[Candidate, Array] = {}
         for alike in grouped(candidates, lambda candidate: candidate.features).values():
@@ -250,6 +257,15 @@ class Pipeline(Method):
     def joint_fits(self, setting: Setting) -> list[JointFit]:
         kinds = enumerate(self.candidate(setting).features)
         return [fit for kind, features in kinds if (fit := features.joint_fit(self._inputs(kind)))]
+
+
+def _training_scale(training_votes: Array) -> Arrays:
+    """With few features, a model's weights shrink just when its held-out people bear them out.
+
+    Their size would then rank people of different folds against their labels, so it is removed.
+    """
+    mean = training_votes.mean(-1, keepdims=True)
+    return {"votes/mean": mean, "votes/spread": np.array((training_votes - mean).std() or 1.0)}
 
 
 def _reported(selections: dict[int, Selection]) -> Arrays:
