@@ -138,9 +138,9 @@ def test_covariates_alone_agree_with_scikit_learn():
     age = np.nan_to_num(features["covariate/0"], nan=np.nanmean(features["covariate/0"][rows]))
     X = np.column_stack([age, pd.get_dummies(features["covariate/1"])])
     peer = make_pipeline(StandardScaler(), LogisticRegression(class_weight="balanced", tol=1e-10))
-    np.testing.assert_allclose(
-        votes[0], peer.fit(X[:30], positive).decision_function(X[30:]), atol=1e-5
-    )
+    scores = peer.fit(X[:30], positive).decision_function(X)
+    expected = (scores[30:] - scores[:30].mean()) / scores[:30].std()
+    np.testing.assert_allclose(votes[0], expected, atol=1e-5)
 
 
 def test_autos_held_out_values_are_scikit_learns():
