@@ -3,12 +3,10 @@
 import contextlib
 import json
 import re
-import shutil
 
 import pandas as pd
 import yaml
 
-from boldsift.report.rule_graph import RULES
 from builders import DATA, ROOT, needs_data, run_here, snakemake
 
 DRAWING = ("sweep", "draw_figures", "overview_figures", "quality")
@@ -41,14 +39,6 @@ def test_the_demos_planted_effects_lead_their_tables_and_every_exhibit_is_drawn(
         ]
         leaders = stronger[["Region A", "Region B"]].to_numpy()[:6]
         assert set(planted["regions"]) in map(set, leaders)
-
-    shutil.rmtree(results)
-    graph = snakemake(tmp_path, config, "--rulegraph")
-    names = dict(re.findall(r'(\d+)\[label = "(\w+)"', graph))
-    edges = {(names[a], names[b]) for a, b in re.findall(r"(\d+) -> (\d+)", graph)}
-    assert {
-        (source, name) for name, (_, _, sources) in RULES.items() for source in sources
-    } <= edges
 
 
 def abide(tmp_path, example, **changes):

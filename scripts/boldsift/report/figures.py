@@ -2,16 +2,24 @@
 
 import math
 import shutil
-from collections.abc import Mapping, Sequence
+import string
+import textwrap
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+# Saving a PDF would import these in every job. Here, jobs that are forked find them loaded.
+import fontTools.subset  # noqa: F401
 import matplotlib
+import matplotlib.backends.backend_pdf
+import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
+from matplotlib.font_manager import fontManager
 from matplotlib.text import Text
 from PIL import Image
 
@@ -19,9 +27,9 @@ from boldsift.report.exhibits import SIMULATED, Exhibit, ExhibitSet, preview_fil
 from boldsift.settings.reporting import Look
 from boldsift.storage import Record
 
-# Okabe and Ito's colours less the yellow, then three of Paul Tol's: both are colour-blind safe.
+# Okabe and Ito's colours less the yellow, then some of Paul Tol's: both are colour-blind safe.
 COLOURS = ["#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9", "#333333"]
-COLOURS += ["#882255", "#999933", "#332288"]
+COLOURS += ["#882255", "#999933", "#332288", "#8C510A", "#AA4499", "#999999"]
 DASHES = ["-", (0, (5, 1.5)), (0, (1.2, 1.2)), (0, (5, 1.2, 1.2, 1.2))]
 GREY = "#6b7280"
 PAGE_WIDTH = 7.2  # inches: two journal columns
@@ -30,11 +38,14 @@ PREVIEW_PIXELS = 1500
 # Without their dates, equal figures are equal files.
 UNDATED: Any = {"pdf": {"metadata": {"CreationDate": None}}, "svg": {"metadata": {"Date": None}}}
 STYLE: Any = {
+    "font.family": ["Boldsift Sans", "DejaVu Sans", "sans-serif"],  # see fonts/make.py
     "font.size": 8,
     "axes.titlesize": 9,
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.linewidth": 0.6,
+    "axes.titley": 1.0,  # else every drawing measures the ticks to place the title
+    "axes.titlepad": 5,
     "legend.frameon": False,
     "lines.linewidth": 1.3,
     "pdf.fonttype": 42,
@@ -42,6 +53,22 @@ STYLE: Any = {
     "svg.hashsalt": "boldsift",
     "text.parse_math": False,  # a $ in a group's name is a dollar sign
 }
+
+
+def wrapped(text: str, width: int = 24) -> str:
+    """A user's name, on as many as three lines."""
+    return textwrap.fill(text, width, max_lines=3, placeholder="…")
+
+
+def guide(axes: Axes, level: float, direction: str = "x") -> None:
+    """A dotted line, as at chance."""
+    line = axes.axvline if direction == "x" else axes.axhline
+    line(level, color=GREY, linewidth=0.6, linestyle=":", zorder=0)
+
+
+def letter(panels: Iterable[Axes]) -> None:
+    for axes, name in zip(panels, string.ascii_lowercase):
+        axes.set_title(f"({name})", loc="left")
 
 
 def legend_above(figure: Figure) -> None:
@@ -61,6 +88,8 @@ class FigureSet(ExhibitSet):
     def __init__(self, folder: Path, look: Look, numbers: Mapping[str, str] | None = None) -> None:
         super().__init__(folder, numbers)
         matplotlib.rcParams.update(STYLE)
+        for font in sorted(Path(__file__).with_name("fonts").glob("*.ttf")):
+            fontManager.addfont(font)
         self.look = look
 
     def colour(self, method: str) -> str:
@@ -68,7 +97,10 @@ class FigureSet(ExhibitSet):
 
     def line(self, method: str) -> Record:
         lap = self.look.styles[method] // len(COLOURS) % len(DASHES)
-        return {"color": self.colour(method), "linestyle": DASHES[lap]}
+        style = {"color": self.colour(method), "linestyle": DASHES[lap]}
+        if method == next(iter(self.look.styles)):  # the first method lies on top of the others
+            return style | {"linewidth": 2, "zorder": 3}
+        return style | {"linewidth": 1}
 
     def group_colour(self, order: int) -> str:
         return [COLOURS[1], COLOURS[0], *COLOURS[2:]][order % len(COLOURS)]
@@ -91,28 +123,32 @@ class FigureSet(ExhibitSet):
     def brain_panels(
         self, figure: Figure, titles: list[str], colourbar: tuple[str, str, float, float]
     ) -> list[Axes]:
-        """A row per title and a (label, colour map, low, high) bar, laid out ready for nilearn."""
+        """A row per title, and a (label, colour map, low, high) bar."""
         panels = list(figure.subplots(len(titles), squeeze=False)[:, 0])
         for axes, title in zip(panels, titles):
             axes.set_title(title, loc="left")
             axes.axis("off")
         label, colours, low, high = colourbar
         scale = ScalarMappable(Normalize(low, high), colours)
-        figure.colorbar(
-            scale,
-            ax=figure.axes,
-            label=label,
-            shrink=min(0.9, 2.5 / figure.get_figheight()),
-            aspect=25,
-        )
-        self._mark(figure)
-        figure.draw_without_rendering()
-        figure.set_layout_engine("none")
+        shrink = min(0.9, 2 / figure.get_figheight())
+        figure.colorbar(scale, ax=panels, label=label, shrink=shrink, aspect=25, pad=0.01)
         return panels
 
-    def _mark(self, figure: Figure) -> None:
-        if self.look.simulated:
-            figure.supxlabel("SIMULATED DATA", x=0.995, ha="right", size=6.5, color=GREY)
+    def _save(self, figure: Figure, name: str) -> None:
+        """One drawing settles the layout, and gives the PNG and the page's preview."""
+        dpi, canvas = self.look.dpi, FigureCanvasAgg(figure)
+        figure.set_dpi(dpi)
+        canvas.draw()
+        figure.set_layout_engine(None)
+        image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+        for ending in self.look.formats:
+            path = self.folder / f"{name}.{ending}"
+            if ending == "png":
+                image.save(path, dpi=(dpi, dpi), compress_level=3)
+            else:
+                figure.savefig(path, dpi=dpi, **UNDATED.get(ending, {}))
+        image.thumbnail((PREVIEW_PIXELS, 2 * PREVIEW_PIXELS))
+        image.save(preview_file(self.folder, name), quality=88, method=1)
 
     def renumber(self, old: str, name: str) -> None:
         """Show a figure that every contrast gets under a paper's number, and copy its files."""
@@ -133,20 +169,10 @@ class FigureSet(ExhibitSet):
         shows_data: bool = True,
     ) -> None:
         if shows_data and self.look.simulated:
-            self._mark(figure)
+            figure.supxlabel("SIMULATED DATA", x=0.995, ha="right", size=6.5, color=GREY)
             caption = SIMULATED + caption
-        formats, png = self.look.formats, self.folder / f"{name}.png"
-        for ending in dict.fromkeys(["png", *formats]):
-            figure.savefig(
-                png.with_suffix(f".{ending}"), dpi=self.look.dpi, **UNDATED.get(ending, {})
-            )
-            figure.set_layout_engine("none")  # the first drawing has settled the layout
-        with Image.open(png) as image:
-            image.thumbnail((PREVIEW_PIXELS, 2 * PREVIEW_PIXELS))
-            image.convert("RGB").save(preview_file(self.folder, name), quality=88, method=2)
-        if "png" not in formats:
-            png.unlink()
-        files = [*(f"{name}.{ending}" for ending in formats), *extra_files]
+        self._save(figure, name)
+        files = [*(f"{name}.{ending}" for ending in self.look.formats), *extra_files]
         width = float(figure.get_figwidth()) * PAGE_WIDTH / self.look.width
         words = " ".join(dict.fromkeys(text.get_text() for text in figure.findobj(Text)))
         self.enter(Exhibit(name, title, caption, files, width, words))

@@ -37,7 +37,7 @@ class Box:
     leaves: bool = False  # whether these people leave the flow
 
 
-def _kind_of(reason: str) -> str:
+def kind_of_reason(reason: str) -> str:
     matching = (kind for kind, pattern in REASONS.items() if re.search(pattern, reason))
     return next(matching, OTHER_REASON)
 
@@ -59,7 +59,7 @@ def boxes(subjects: pd.DataFrame, analysed: list[str], groups: list[str]) -> lis
     reasons = [
         f"{kind}: {len(people)}"
         + (f" ({', '.join(_by_group(people))})" if people["group"].any() else "")
-        for kind, people in excluded.groupby(excluded["reason"].map(_kind_of))
+        for kind, people in excluded.groupby(excluded["reason"].map(kind_of_reason))
     ]
     flow = [Box("In the cohort", len(subjects), _by_group(subjects))]
     if len(others):

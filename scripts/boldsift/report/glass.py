@@ -29,6 +29,7 @@ DRAWINGS = {
 }
 # By nilearn's letters: the drawing, and the sign of x in the hemisphere that it shows, or 0.
 DIRECTIONS = {"l": ("side", -1), "y": ("back", 0), "r": ("side", 1), "z": ("top", 0)}
+Extent = tuple[float, float, float, float]
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,17 @@ class View:
 
     def shows(self, positions: Array) -> Array:
         return positions[:, 0] * self.hemisphere >= 0
+
+    def largest(self, positions: Array, values: Array, size: float) -> tuple[Array, Extent]:
+        """The largest value along each line of sight through voxels: an image, and its extent."""
+        points, shown = self.project(positions), self.shows(positions)
+        corner = points.min(0)
+        cells = np.rint((points - corner) / size).astype(int)
+        image = np.full(cells.max(0) + 1, np.nan)
+        np.fmax.at(image, tuple(cells[shown].T), values[shown])
+        left, bottom = corner - size / 2
+        width, height = size * np.array(image.shape)
+        return image.T, (left, left + width, bottom, bottom + height)
 
 
 @cache

@@ -14,13 +14,14 @@ from boldsift.report.cohort_section import cohort_notes, cohort_section
 from boldsift.report.downloads import Downloads, as_base64, files_of
 from boldsift.report.exhibits import Exhibit, read_exhibits
 from boldsift.report.glossary import METHODS, Glossary
-from boldsift.report.methods_text import describe
 from boldsift.report.results import Results
 from boldsift.report.saved_model_section import saved_model_answer, saved_model_section
 from boldsift.report.sections import Part, Prose, Section
 from boldsift.report.summary import answer_for
+from boldsift.report.writing import tripod
+from boldsift.report.writing.methods_text import describe
 from boldsift.settings.reporting import AnalysisFacts, Page, Topic
-from boldsift.storage import read_tsv
+from boldsift.storage import read_json
 
 
 def _by_topic(exhibits: list[Exhibit], viewer: Markup) -> list[Part]:
@@ -47,17 +48,25 @@ def _target_section(results: Results, answer: Answer) -> Section:
         parts=_by_topic(read_exhibits(files.tables, files.figures), viewer(files.tables)),
         paragraphs=[f"{answer.lead} The cohort is {reported.cohort}."],
         files=[files.metrics, files.predictions, files.folds_table],
-        key={label: METHODS[label] for label in results.labels.values() if label in METHODS},
+        key={
+            label: METHODS.get(label, reported.methods[name].meaning)
+            for name, label in results.labels.items()
+        },
     )
 
 
-def _overview_section(first: Results, facts: AnalysisFacts, page: Page) -> Section:
+def _overview_section(targets: list[Results], facts: AnalysisFacts, page: Page) -> Section:
     """What spans an analysis's targets."""
-    layout, reported = first.layout, facts.reported
+    layout, reported = targets[0].layout, facts.reported
     files = layout.analysis(reported.analysis)
     exhibits = read_exhibits(files.tables, files.figures) if facts.paper else []
-    people = read_tsv(first.cohort.subjects)
-    text, references = describe(first, facts, page.cohorts[reported.cohort], people, page.version)
+    cohort, versions = page.cohorts[reported.cohort], read_json(layout.provenance)["versions"]
+    text = describe(targets, facts, cohort, versions)
+    paragraphs = [f"{heading}. {paragraph}" for heading, paragraph in text.sections]
+    offered = {
+        files.folder / "methods.txt": text.plain,
+        files.folder / "references.bib": text.bibtex,
+    }
     return Section(
         id=layout.link(files.folder),
         group=reported.analysis,
@@ -65,13 +74,15 @@ def _overview_section(first: Results, facts: AnalysisFacts, page: Page) -> Secti
         simulated=reported.simulated,
         parts=[
             *_by_topic(exhibits, Markup()),
-            Part("Methods text", prose=Prose([text], references, {})),
+            Part("Methods text", prose=Prose(paragraphs, text.references, offered)),
+            Part("Checklist", [tripod.checklist(targets, facts, cohort, versions)]),
         ],
     )
 
 
 def _offered(sections: list[Section], provenance: Path) -> dict[Path, bytes]:
-    paths, texts = [provenance], {}
+    paths = [provenance]
+    texts: dict[Path, str] = {}
     for section in sections:
         paths += section.files
         for part in section.parts:
@@ -91,7 +102,7 @@ class Report:
             for results in targets:
                 self.of_targets.append(answer := answer_for(results, facts))
                 self.sections.append(_target_section(results, answer))
-            self.sections.append(_overview_section(targets[0], facts, settings))
+            self.sections.append(_overview_section(targets, facts, settings))
         self.answers = self.of_targets + [
             saved_model_answer(layout, facts) for facts in settings.predictions
         ]

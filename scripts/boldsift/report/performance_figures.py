@@ -1,84 +1,138 @@
-"""The figures that every contrast gets."""
+"""The figures that every target gets, and those that a kind of target names."""
 
+import numpy as np
 from matplotlib.axes import Axes
 
-from boldsift.report.figures import GREY, FigureSet
-from boldsift.report.results import MEASURE_NAMES, Results
-from boldsift.report.roc import mean_curve
+from boldsift.report.figures import GREY, FigureSet, guide, wrapped
+from boldsift.report.performance_tables import confusion_counts, shown_measures
+from boldsift.report.results import Estimate, Results
+from boldsift.report.roc import roc
+from boldsift.report.words import measure_in_text
+
+MOST_MEASURES = 6  # side by side
 
 
-def plot_roc(axes: Axes, results: Results, figures: FigureSet) -> None:
-    axes.plot([0, 1], [0, 1], color=GREY, linewidth=0.6, linestyle=":")
-    for method, label in results.labels.items():
-        curve = mean_curve(results.outcomes[method])
-        area = results.metrics[method]["auc"]
-        axes.plot(*curve, label=f"{label} ({area:.2f})", clip_on=False, **figures.line(method))
-    axes.set(xlabel="1 - specificity", ylabel="Sensitivity", xlim=(0, 1), ylim=(0, 1))
-    axes.set_title(results.title)
+def _row_height(results: Results) -> float:
+    lines = max(wrapped(label).count("\n") for label in results.labels.values())
+    return 0.2 + 0.13 * lines
 
 
-def roc(results: Results, figures: FigureSet) -> None:
-    figure = figures.new(3.9, 5.2)
-    plot_roc(figure.subplots(), results, figures)
-    figure.legend(loc="outside right center", title="Method (AUC)", alignment="left")
-    figures.add(
-        "roc",
-        "ROC curves",
-        f"Everyone's held-out scores under {results.protocol}, each on the scale that its fold's "
-        f"training set gave. The positive class is {results.positive}. The nearer the top left, "
-        "the better; the diagonal is guessing.",
-        figure,
-    )
+def _forest(
+    axes: Axes, estimates: dict[str, Estimate], figures: FigureSet, filled: list[str]
+) -> None:
+    """A dot and an interval per method, from the top."""
+    rows, colours = range(len(estimates)), [figures.colour(method) for method in estimates]
+    value, low, high = np.transpose([(e.value, e.low, e.high) for e in estimates.values()])
+    faces = [figures.colour(method) if method in filled else "white" for method in estimates]
+    axes.hlines(rows, low, high, colours)
+    axes.scatter(value, rows, 16, faces, edgecolors=colours, zorder=3, clip_on=False)
+    axes.set(ylim=(len(estimates) - 0.5, -0.5), yticks=[])
 
 
 def metrics(results: Results, figures: FigureSet) -> None:
-    figure = figures.new(1.1 + 0.24 * len(results.labels))
-    shown = ("accuracy", "balanced_accuracy", "sensitivity", "specificity", "auc")
-    for axes, measure in zip(figure.subplots(1, len(shown), sharey=True), shown):
-        axes.axvline(0.5, color=GREY, linewidth=0.6, linestyle=":")
-        for at, method in enumerate(results.labels):
-            row, colour = results.metrics[method], figures.colour(method)
-            axes.plot([row[f"{measure}_low"], row[f"{measure}_high"]], [at, at], color=colour)
-            axes.plot(row[measure], at, "o", color=colour, markersize=4, clip_on=False)
-        axes.set(title=MEASURE_NAMES[measure], xlim=(0, 1), ylim=(len(results.labels) - 0.5, -0.5))
-        axes.set_xticks([0, 0.25, 0.5, 0.75, 1], ["0", "", "0.5", "", "1"])
-        axes.set_yticks(range(len(results.labels)), list(results.labels.values()))
-    figure.suptitle(results.title, size=9)
-    figures.add(
-        "metrics",
-        "Performance",
+    measures, methods, target = shown_measures(results), list(results.labels), results.target
+    height = 0.55 + _row_height(results) * len(methods)
+    figure, panels = figures.panels(len(measures), MOST_MEASURES, height, 1.9)
+    for axes, (measure, name) in zip(panels, measures.items()):
+        estimates = {method: results.estimate(method, measure) for method in methods}
+        _forest(axes, estimates, figures, methods)
+        axes.set_xlabel(wrapped(name, 16))
+        if estimates[results.first].is_share:
+            axes.set_xticks([0, 0.5, 1], ["0", "50%", "100%"])
+            guide(axes, 1 / len(results.names))
+        elif measure == "auc":
+            axes.set_xticks([0, 0.5, 1], ["0", "0.5", "1"])
+            guide(axes, target.chance)
+        else:
+            axes.locator_params("x", nbins=4)
+            guide(axes, 0)
+        if axes.get_subplotspec().is_first_col():  # type: ignore[union-attr]
+            axes.set_yticks(range(len(methods)), map(wrapped, results.labels.values()))
+    figure.suptitle(wrapped(results.title, 90), size=9)
+    caption = (
         f"Each dot is a method's result on held-out people under {results.protocol}; each line is "
-        "its 95% interval, widened because folds share training data.",
-        figure,
+        "its 95% interval, widened because folds share training data."
     )
+    figures.add("metrics", "Performance", caption, figure)
 
 
 def differences(results: Results, figures: FigureSet) -> None:
     first, *others = results.labels
-    figure = figures.new(0.9 + 0.24 * len(others), 4.5)
+    headline = results.target.headline
+    name = measure_in_text(results, headline)
+    figure = figures.new(0.95 + _row_height(results) * len(others), 4.5)
     axes = figure.subplots()
-    axes.axvline(0, color=GREY, linewidth=0.6, linestyle=":")
-    for at, method in enumerate(others):
-        row, colour = results.metrics[method], figures.colour(method)
-        axes.plot([row["auc_difference_low"], row["auc_difference_high"]], [at, at], color=colour)
-        clear = results.first_beats(method) or results.beats_first(method)
-        face = colour if clear else "white"
-        axes.plot(row["auc_difference"], at, "o", color=colour, markerfacecolor=face, markersize=5)
+    estimates = {method: results.estimate(method, f"{headline}_difference") for method in others}
+    clear = [m for m in others if results.first_beats(m) or results.beats_first(m)]
+    _forest(axes, estimates, figures, clear)
+    guide(axes, 0)
     reach = max(map(abs, axes.get_xlim()))
-    axes.set(xlim=(-reach, reach), ylim=(len(others) - 0.5, -0.5), title=results.title)
-    axes.set_xlabel(f"AUC less that of {results.labels[first]}")
-    axes.set_yticks(range(len(others)), [results.labels[method] for method in others])
-    figures.add(
-        "differences",
-        "Differences in AUC",
-        "Each line is a paired 95% interval. A filled dot differs from the first method after "
-        "Holm's correction, with neither AUC below chance.",
-        figure,
+    axes.set(xlim=(-reach, reach), title=wrapped(results.title, 40))
+    axes.set_xlabel(wrapped(f"Difference in {name} from {results.labels[first]}", 45))
+    axes.locator_params("x", nbins=5)
+    axes.set_yticks(range(len(others)), [wrapped(results.labels[method]) for method in others])
+    caption = (
+        f"Each line is a paired 95% interval, and left of 0 is worse than {results.labels[first]}. "
+        f"A filled dot differs after Holm's correction, with neither {name} below chance."
     )
+    figures.add("differences", f"Differences in {name}", caption, figure)
+
+
+def confusion(results: Results, figures: FigureSet) -> None:
+    names = [wrapped(name, 14) for name in results.names]
+    side = 1.25 + 0.38 * len(names)
+    figure, panels = figures.panels(len(results.labels), 3 if side < 2.5 else 2, side, side)
+    for axes, (method, label) in zip(panels, results.labels.items()):
+        counts = confusion_counts(results, method).to_numpy()
+        shares = 100 * counts / counts.sum(1, keepdims=True)
+        image = axes.imshow(shares, "Blues", vmin=0, vmax=100, aspect="auto", interpolation="none")
+        for (row, column), share in np.ndenumerate(shares):
+            text = f"{round(counts[row, column], 1):g}\n{share:.0f}%"
+            colour = "white" if share > 60 else "black"
+            axes.text(column, row, text, ha="center", va="center", size=7, color=colour)
+        axes.set_xticks(range(len(names)), names, rotation=40, ha="right", rotation_mode="anchor")
+        axes.set(title=wrapped(label), xlabel="Predicted group", yticks=[])
+        axes.spines[:].set_visible(False)
+        if axes.get_subplotspec().is_first_col():  # type: ignore[union-attr]
+            axes.set_yticks(range(len(names)), names)
+            axes.set_ylabel("True group")
+    figure.colorbar(image, ax=panels, label="Share of the true group (%)", shrink=0.7, aspect=25)
+    caption = (
+        f"Where each group's held-out people were placed under {results.protocol}: their number, "
+        "as the mean over any repeats, and their share. The diagonal is each group's sensitivity."
+    )
+    figures.add("confusion", "Confusion matrices", caption, figure)
+
+
+def predicted(results: Results, figures: FigureSet) -> None:
+    rows, column = results.predictions.query("repeat == 1"), wrapped(results.title, 20)
+    values = rows[["observed", "predicted"]].to_numpy()
+    limits = values.min() - 0.04 * np.ptp(values), values.max() + 0.04 * np.ptp(values)
+    figure, panels = figures.panels(len(results.labels), 3, 2.4, 2.3)
+    for axes, (method, label) in zip(panels, results.labels.items()):
+        people = rows[rows.method == method]
+        axes.plot(limits, limits, color=GREY, linewidth=0.6, linestyle=":")
+        size, colour = 10 if len(people) < 300 else 4, figures.colour(method)
+        axes.scatter(people.observed, people.predicted, size, colour, alpha=0.7, linewidths=0)
+        r, error = (results.estimate(method, measure).short for measure in ("r", "mae"))
+        axes.set(xlim=limits, ylim=limits, title=f"{wrapped(label)}\nr = {r}, MAE = {error}")
+        axes.set(xlabel=f"Observed {column}", ylabel=f"Predicted {column}")
+        axes.locator_params(nbins=4)
+    caption = (
+        f"A dot per held-out prediction under {results.protocol}; on the dotted line it would be "
+        "exact. MAE is the mean absolute error."
+    )
+    if results.settings.cv.repeats > 1:
+        caption += " The dots are the first repeat's, and r and MAE the means of all."
+    figures.add("predicted", "Predicted against observed", caption, figure)
+
+
+OF_TARGETS = {"roc": roc, "confusion": confusion, "predicted": predicted}
 
 
 def draw(results: Results, figures: FigureSet) -> None:
     metrics(results, figures)
-    roc(results, figures)
+    for name in results.target.figures:
+        OF_TARGETS[name](results, figures)
     if len(results.labels) > 1:
         differences(results, figures)

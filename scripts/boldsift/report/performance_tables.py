@@ -1,11 +1,13 @@
-"""The tables that every contrast gets."""
+"""The tables that every target gets."""
 
-from collections import Counter
+import pandas as pd
 
-from boldsift.report.results import MEASURE_NAMES, Results, p_text, with_interval
+from boldsift.report.results import Estimate, Results, p_text
 from boldsift.report.tables import TableSet
+from boldsift.report.words import capitalised, measure_in_text, usual_setting
 
-NOT_SETTINGS = ("repeat", "fold", "features", "fallback", "converged")
+PREDICTIVE_VALUES = ("ppv", "npv")  # they hold only for the cohort's own ratio of groups
+ERROR_TESTS = {"mcnemar_p": "McNemar"}
 VERDICTS = {
     "higher": "Higher",
     "lower": "Lower",
@@ -14,63 +16,83 @@ VERDICTS = {
 }
 
 
+def shown_measures(results: Results) -> dict[str, str]:
+    measures = results.target.measures.items()
+    return {measure: name for measure, name in measures if measure not in PREDICTIVE_VALUES}
+
+
+def confusion_counts(results: Results, method: str) -> pd.DataFrame:
+    """True groups by predicted ones, as the mean over repeats."""
+    rows, names = results.predictions[results.predictions.method == method], results.names
+    counts = pd.crosstab(rows.group, rows.predicted).reindex(names, columns=names, fill_value=0)
+    return counts / rows["repeat"].nunique()
+
+
 def performance(results: Results, tables: TableSet) -> None:
-    shown = ("accuracy", "balanced_accuracy", "sensitivity", "specificity", "auc")
+    measures = shown_measures(results)
     rows = [
         {"Method": results.labels[method]}
-        | {MEASURE_NAMES[measure]: with_interval(row, measure) for measure in shown}
-        | ({"Permutation p": p_text(row["permutation_p"])} if results.settings.permutations else {})
-        for method, row in results.metrics.items()
+        | {name: Estimate.of(row, measure).text for measure, name in measures.items()}
+        | ({} if results.null.empty else {"Permutation p": p_text(row["permutation_p"])})
+        for method, row in results.overall.iterrows()
     ]
     caption = f"{results.title}, under {results.protocol}, with 95% intervals."
     tables.add("performance", "Performance", caption, rows)
 
 
 def comparisons(results: Results, tables: TableSet) -> None:
-    first, *others = results.metrics
+    target, first = results.target, results.labels[results.first]
+    headline, name = target.headline, measure_in_text(results, target.headline)
     rows = []
-    for method in others:
-        row = results.metrics[method]
-        gap, low, high = (row[f"auc_difference{end}"] for end in ("", "_low", "_high"))
-        rows.append(
-            {
-                "Method": results.labels[method],
-                "AUC difference": f"{gap:z.2f}",
-                "95% interval": f"({low:z.2f} to {high:z.2f})",
-                "p": p_text(row["auc_p"]),
-                "Holm p": p_text(row["auc_p_holm"]),
-                "Verdict": VERDICTS[row["auc_verdict"]],
-                "McNemar p": p_text(row["mcnemar_p"]),
-                "McNemar Holm p": p_text(row["mcnemar_p_holm"]),
-            }
-        )
+    for method, row in results.overall.iloc[1:].iterrows():
+        gap = Estimate.of(row, f"{headline}_difference")
+        cells = {
+            "Method": results.labels[method],
+            f"{name} difference": gap.short,
+            "95% interval": f"({gap.low:z.2f} to {gap.high:z.2f})",
+            "p": p_text(row[f"{headline}_p"]),
+            "Holm p": p_text(row[f"{headline}_p_holm"]),
+            "Verdict": VERDICTS[results.verdict(method)],
+        }
+        for test in target.error_tests:
+            cells[f"{ERROR_TESTS[test]} p"] = p_text(row[test])
+            cells[f"{ERROR_TESTS[test]} Holm p"] = p_text(row[f"{test}_holm"])
+        rows.append(cells)
     caption = (
-        f"Each method's AUC less that of {results.labels[first]}, on the same people, with its 95% "
-        "interval. Beating an AUC below 0.5 shows nothing, so the p-value counts it as 0.5 and no "
-        "verdict is given. McNemar's exact test compares errors. Holm's correction allows for the "
-        "number of methods."
+        f"Each method's {name} less that of {first}, on the same people. Beating an {name} below "
+        f"{target.chance:g} shows nothing, so the p-value counts it as {target.chance:g} and no "
+        "verdict is given. Holm's correction allows for the number of methods."
     )
-    if rows:
-        tables.add("comparisons", f"Against {results.labels[first]}", caption, rows)
+    caption += "".join(
+        f" {ERROR_TESTS[t]}'s exact test compares errors." for t in target.error_tests
+    )
+    tables.add("comparisons", f"Against {first}", caption, rows)
+
+
+def confusion(results: Results, tables: TableSet) -> None:
+    rows = [
+        {"Method": label, "True group": group}
+        | {f"Predicted {name}": f"{round(count, 1):g}" for name, count in counts.items()}
+        for method, label in results.labels.items()
+        for group, counts in confusion_counts(results, method).iterrows()
+    ]
+    caption = f"Held-out predictions under {results.protocol}, as the mean over any repeats."
+    tables.add("confusion", "Confusion matrices", caption, rows)
 
 
 def settings(results: Results, tables: TableSet) -> None:
     rows = []
     for method, label in results.labels.items():
-        folds = results.choices(method)
-        chosen = Counter(
-            ", ".join(f"{key} {value}" for key, value in fold.items() if key not in NOT_SETTINGS)
-            for fold in folds
-        )
-        setting, count = chosen.most_common(1)[0]
+        folds, count = results.choices(method), results.usual_setting(method)[1]
+        usual = usual_setting(results, method, results.settings.methods[method].clauses)
         rows.append(
             {
                 "Method": label,
                 "Name": method,
-                "Most chosen setting": setting,
-                "Chosen in": f"{count} of {len(folds)} folds",
-                "Fallbacks": sum(fold["fallback"] == "true" for fold in folds),
-                "Not converged": sum(fold["converged"] == "false" for fold in folds),
+                "Most chosen setting": capitalised("; ".join(usual) or "nothing was tuned"),
+                "Chosen in": f"{count} of {len(folds)} folds" if usual else "n/a",
+                "Fallbacks": folds.fallback.sum(),
+                "Not converged": (~folds.converged).sum(),
             }
         )
     caption = (
@@ -82,25 +104,26 @@ def settings(results: Results, tables: TableSet) -> None:
 
 
 def sites(results: Results, tables: TableSet) -> None:
-    shown = ("accuracy", "balanced_accuracy", "auc")
+    if results.sites.empty or results.sites.site.nunique() < 2:
+        return
+    measures, by_group = results.target.shortcut_measures, "n_positive" in results.sites
     rows = [
-        {"Site": row["site"], "Method": results.labels[row["method"]]}
-        | {"People": f"{row['n_positive']:.0f} + {row['n'] - row['n_positive']:.0f}"}
-        | {MEASURE_NAMES[measure]: with_interval(row, measure) for measure in shown}
-        for row in results.by_site
+        {"Site": row.site, "Method": results.labels[row.method]}
+        | {"People": f"{row.n_positive} + {row.n - row.n_positive}" if by_group else row.n}
+        | {results.target.measures[name]: Estimate.of(row, name).text for name in measures}
+        for _, row in results.sites.iterrows()
     ]
     caption = (
-        f"The same held-out predictions, site by site. People are {results.positive} + "
-        f"{results.negative}. Within a site, a classifier gains nothing from recognising the site."
+        "The same held-out predictions, site by site, with 95% intervals. Within a site, a model "
+        "gains nothing from recognising the site."
     )
-    if len({row["Site"] for row in rows}) > 1:
-        tables.add("sites", "Each site", caption, rows)
+    if by_group:
+        caption += f" People are {' + '.join(results.names)}."
+    tables.add("sites", "Each site", caption, rows)
 
 
 def draw(results: Results, tables: TableSet) -> None:
     performance(results, tables)
     comparisons(results, tables)
-
-
-def validity(results: Results, tables: TableSet) -> None:
-    sites(results, tables)
+    if "confusion" in results.target.figures:
+        confusion(results, tables)

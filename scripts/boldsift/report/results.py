@@ -11,21 +11,14 @@ import pandas as pd
 
 from boldsift.arrays import Array, Arrays
 from boldsift.evaluation.folds import Folds
-from boldsift.evaluation.metrics import MEASURES, TESTS, Outcome, read_outcomes
-from boldsift.evaluation.targets import Target
+from boldsift.evaluation.metrics import SIGNIFICANT, read_outcomes
+from boldsift.evaluation.outcome import Outcome
+from boldsift.evaluation.targets import target_of
 from boldsift.layout import Layout
 from boldsift.settings.reporting import PaperExhibits, Reported
-from boldsift.storage import MISSING, Record, read_arrays, read_tsv
+from boldsift.signals.atlas import load_atlas
+from boldsift.storage import MISSING, Record, read_arrays
 
-MEASURE_NAMES = dict(
-    zip(
-        MEASURES,
-        ["Accuracy", "Balanced accuracy", "Sensitivity", "Specificity", "PPV", "NPV", "AUC"],
-    )
-)
-NUMBERS = [f"{name}{end}" for name in MEASURES for end in ("", "_low", "_high")]
-NUMBERS += ["n"]
-TEST_NUMBERS = [name for name in TESTS if name != "auc_verdict"]
 # Columns that hold users' names, which may look like numbers.
 NAMES = ["id", "group", "method", "site", "region", "other_region", "network", "task", "voter"]
 NAMES += ["covariate", "reason", "same_person_as"]
@@ -96,8 +89,8 @@ class Results:
         self.files = layout.analysis(settings.analysis).contrast(contrast)
         self.cohort = layout.cohort(settings.cohort)
         self.settings = settings
-        self.names = settings.targets[contrast].groups
-        self.title = settings.targets[contrast].title
+        self.target = target_of(settings.targets[contrast])
+        self.names, self.title = self.target.groups, self.target.title
         self.labels = settings.labels
         self.first = next(iter(self.labels))  # the method that was named in advance
         self.pooled = settings.cv.outer == "loo"
@@ -127,10 +120,6 @@ class Results:
     def folds(self) -> Folds:
         return Folds.load(self.files.folds)
 
-    @property
-    def target(self) -> Target:
-        return self.folds.target
-
     @cached_property
     def subjects(self) -> pd.DataFrame:
         """Everyone in the cohort, by id."""
@@ -156,8 +145,8 @@ class Results:
 
     @cached_property
     def predictions(self) -> pd.DataFrame:
-        is_number = self.settings.targets[self.files.folder.name].column
-        return read_table(self.files.predictions, NAMES if is_number else [*NAMES, "predicted"])
+        names = [name for name in [*NAMES, "predicted"] if name not in self.target.answer_numbers]
+        return read_table(self.files.predictions, names)
 
     @cached_property
     def sites(self) -> pd.DataFrame:
@@ -172,47 +161,60 @@ class Results:
         """The method's features.tsv."""
         return read_table(self.files.method(method).features)
 
+    def selected_features(self, method: str) -> pd.DataFrame:
+        """Those that some fold selected, strongest first."""
+        table = self.weighed(method)
+        if "selected" not in table:
+            return pd.DataFrame()
+        table = table[table.selected > 0]
+        return table.sort_values("cumulative_weight", ascending=False, kind="stable")
+
     def features(self, method: str, prefix: str = "") -> Arrays:
         return read_arrays(self.layout.root / self.settings.features[method], prefix)
 
     def positions(self, regions: Array) -> Array | None:
         """The regions' centres in the brain, if the atlas knows them all."""
-        from boldsift.signals.atlas import load_atlas
-
         if not self.settings.atlas:
             return None
         centres = load_atlas(self.settings.atlas).centres(regions.tolist())
         return None if np.isnan(centres).any() else centres
 
-    def selected(self, method: str) -> list[Record]:
-        """The features that some fold selected, strongest first."""
-        numbers = ["feature", "selected", "cumulative_weight", "mean_weight"]
-        return read_tsv(self.files.method(method).features, numbers)
+    def sweep(self, method: str) -> pd.DataFrame:
+        return read_table(self.files.method(method).sweep)
 
-    def sweep(self, method: str) -> list[Record]:
-        return read_tsv(self.files.method(method).sweep, ["accuracy", "auc"])
-
-    @cached_property
-    def metrics(self) -> dict[str, Record]:
-        return {row["method"]: row for row in read_tsv(self.files.metrics, NUMBERS + TEST_NUMBERS)}
+    def verdict(self, method: str) -> str:
+        """Of its headline measure against the first method's, as metrics.tsv words it."""
+        return self.overall.loc[method, f"{self.target.headline}_verdict"]
 
     def first_beats(self, method: str) -> bool:
-        """Whether the first method's AUC is clearly higher, and this one's is not below chance."""
-        return self.metrics[method]["auc_verdict"] == "lower"
+        return self.verdict(method) == "lower"
 
     def beats_first(self, method: str) -> bool:
-        return self.metrics[method]["auc_verdict"] == "higher"
+        return self.verdict(method) == "higher"
 
     @cached_property
     def outcomes(self) -> dict[str, list[Outcome]]:
         return read_outcomes(self.predictions.to_dict("records"), self.folds)
 
-    @cached_property
-    def by_site(self) -> list[Record]:
-        return read_tsv(self.files.by_site, [*NUMBERS, "n_positive"])
+    def choices(self, method: str) -> pd.DataFrame:
+        """Each fold's settings."""
+        return read_table(self.files.method(method).selections)
 
-    def choices(self, method: str) -> list[Record]:
-        return read_tsv(self.files.method(method).selections)
+    def usual_setting(self, method: str) -> tuple[Record, int]:
+        """The tuned values that most folds chose together, and in how many folds."""
+        columns = [setting.column for setting in self.settings.methods[method].tuned]
+        chosen = self.choices(method)
+        if not columns:
+            return {}, len(chosen)
+        counts = chosen[columns].value_counts(dropna=False, sort=False)
+        return dict(zip(columns, counts.idxmax())), int(counts.max())
+
+    def beats_chance(self, method: str) -> bool:
+        """By its permutations or, where too few ran to tell, by its interval."""
+        row = self.overall.loc[method]
+        if 1 / (1 + row["permutations"]) <= SIGNIFICANT:
+            return row["permutation_p"] <= SIGNIFICANT
+        return row[f"{self.target.headline}_low"] > self.target.chance
 
     @property
     def protocol(self) -> str:
@@ -220,10 +222,6 @@ class Results:
         names = {"loo": "leave-one-out", "site": "leave-one-site-out"}
         repeats = f" repeated {cv.repeats} times" if cv.repeats > 1 else ""
         return f"{names.get(str(cv.outer), str(cv.outer) + '-fold')} cross-validation{repeats}"
-
-
-def with_interval(row: Record, measure: str) -> str:
-    return Estimate.of(row, measure).text
 
 
 def p_text(p: float) -> str:
@@ -236,17 +234,12 @@ def p_words(p: float) -> str:
     return f"p {p_text(p)}" if p < 0.001 else f"p = {p_text(p)}"
 
 
-def display(row: Record, measure: str) -> str:
-    """A measure without its interval."""
-    return with_interval(row, measure).partition(" ")[0]
-
-
 def members(contrasts: list[Results], ids: Array) -> dict[str, Array]:
     """Each group's rows among the ids, in the order in which the contrasts name the groups."""
     groups = {id_: group for results in contrasts for id_, group in results.groups.items()}
-    own = np.array([groups.get(id_, "") for id_ in ids])
-    names = dict.fromkeys(name for each in contrasts for name in (each.positive, each.negative))
-    return {name: np.flatnonzero(own == name) for name in names}
+    group_of_row = np.array([groups.get(id_, "") for id_ in ids])
+    names = dict.fromkeys(name for each in contrasts for name in each.names)
+    return {name: np.flatnonzero(group_of_row == name) for name in names}
 
 
 def band_name(task: str) -> str:

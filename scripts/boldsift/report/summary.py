@@ -103,7 +103,7 @@ def _against_covariates(results: Results, facts: AnalysisFacts, baseline: str | 
         f"Covariates alone reach an {_headline_name(results)} of {alone.text}, and "
         f"{results.labels[results.first]} is {standing} ({p_words(p)})."
     )
-    joined = [name for name, pipeline in facts.pipelines.items() if pipeline.joins_covariates]
+    joined = [name for name, method in facts.reported.methods.items() if method.joins_covariates]
     return Finding(question, [sentence, *added_value(results, joined, baseline)], verdict, tone)
 
 

@@ -2,49 +2,53 @@
 
 import numpy as np
 
-from boldsift.report.figures import COLOURS, GREY, FigureSet, legend_above
-from boldsift.report.results import Results, p_text
-from boldsift.storage import read_tsv
+from boldsift.report.figures import COLOURS, GREY, FigureSet, guide, legend_above, wrapped
+from boldsift.report.results import Results, p_words, read_table
+from boldsift.report.words import counted, measure_in_text
 
 PROTOCOLS = {
-    "honest": "Honest",
+    "honest": "Nested cross-validation",
     "tuned_on_test": "Settings chosen on the test folds",
     "selected_on_all": "Features chosen on everyone",
     "networks_on_all": "Networks fitted on everyone",
-    "diagnosis_order": "Networks in diagnosis order",
+    "diagnosis_order": "Networks in the labels' order",
 }
-LABELS = {"true": ("True labels", COLOURS[0]), "shuffled": ("Shuffled labels", COLOURS[1])}
 COLUMNS = 4
 
 
 def audit(results: Results, figures: FigureSet) -> None:
-    rows = read_tsv(results.files.audit, ["accuracy"])
-    accuracy = {(row["method"], row["protocol"], row["labels"]): row["accuracy"] for row in rows}
-    protocols = {
-        method: [name for name in PROTOCOLS if (method, name, "true") in accuracy]
-        for method in dict.fromkeys(row["method"] for row in rows)
+    rows, measure = read_table(results.files.audit), results.target.headline
+    by_method = {
+        method: table.pivot(index="protocol", columns="labels", values=measure)
+        for method, table in rows.groupby("method", sort=False)
     }
-    heights = [len(own) for own in protocols.values()]
-    figure = figures.new(0.7 + 0.3 * len(heights) + 0.45 * sum(heights), 6)
-    panels = figure.subplots(len(heights), sharex=True, squeeze=False, height_ratios=heights)
-    for axes, (method, own) in zip(panels[:, 0], protocols.items()):
-        for offset, (labels, (words, colour)) in zip((-0.19, 0.19), LABELS.items()):
-            values = 100 * np.array([accuracy[method, name, labels] for name in own])
-            bars = axes.barh(np.arange(len(own)) + offset, values, 0.36, color=colour, label=words)
-            gains = ["", *(f" ({value - values[0]:+.0f})" for value in values[1:])]
-            axes.bar_label(bars, [f"{v:.0f}%{gain}" for v, gain in zip(values, gains)], padding=3)
-        axes.axvline(50, color=GREY, linewidth=0.6, linestyle=":", zorder=0)
-        axes.set_yticks(range(len(own)), [PROTOCOLS[name] for name in own])
-        axes.set(xlim=(0, 118), xticks=range(0, 101, 25), ylim=(len(own) - 0.5, -0.5))
-        axes.set_title(results.labels[method], loc="left")
-        axes.spines["bottom"].set_bounds(0, 100)
-    panels[-1, 0].set_xlabel("Accuracy (%), and the points that a shortcut adds")
+    heights = [len(table) for table in by_method.values()]
+    figure = figures.new(0.8 + 0.3 * len(heights) + 0.42 * sum(heights), 6)
+    panels = figure.subplots(len(heights), sharex=True, squeeze=False, height_ratios=heights)[:, 0]
+    lowest = min(0, rows[measure].min())
+    for axes, (method, table) in zip(panels, by_method.items()):
+        table = table.loc[[name for name in PROTOCOLS if name in table.index]]
+        for offset, labels, colour in zip((-0.19, 0.19), ("true", "shuffled"), COLOURS):
+            values, places = table[labels].to_numpy(), np.arange(len(table)) + offset
+            axes.barh(places, values, 0.36, color=colour, label=f"{labels.capitalize()} labels")
+            for at, value in enumerate(values):
+                gain = f" ({value - values[0]:+z.2f})" if at else ""
+                text = f" {value:z.2f}{gain}"
+                axes.text(max(value, 0), places[at], text, va="center")
+        guide(axes, results.target.chance)
+        axes.set_yticks(range(len(table)), [PROTOCOLS[name] for name in table.index])
+        axes.set(xticks=np.linspace(0, 1, 5), ylim=(len(table) - 0.5, -0.5))
+        axes.set_xlim(1.1 * lowest, 1.25)
+        axes.set_title(wrapped(results.labels[method], 50), loc="left")
+        axes.spines["bottom"].set_bounds(1.1 * lowest, 1)
+    name = results.target.measures[measure]
+    panels[-1].set_xlabel(f"{name}, and in brackets what a shortcut adds")
     legend_above(figure)
-    shuffles = max(int(row["runs"]) for row in rows)
+    shuffles = rows.runs.max()
     noise = f"the mean of {shuffles} shuffles" if shuffles > 1 else "one shuffle, which is noisy"
     caption = (
         "Shuffled labels hold nothing to learn, so what a shortcut gains on them is invented. To "
-        f"save time the audit runs one {rows[0]['folds']}-fold split of its own, in place of the "
+        f"save time the audit runs one {rows.folds[0]}-fold split of its own, in place of the "
         f"analysis's {results.protocol}, and {noise}. Shortcuts that do not apply are "
         "left out. None of these numbers is a result."
     )
@@ -54,21 +58,23 @@ def audit(results: Results, figures: FigureSet) -> None:
 def permutations(results: Results, figures: FigureSet) -> None:
     if results.null.empty:
         return
-    null = read_tsv(results.files.permutations, ["auc"])
-    columns = min(COLUMNS, len(results.labels))
-    rows = -(-len(results.labels) // columns)
-    figure = figures.new(0.3 + 1.6 * rows, max(3, 1.8 * columns))
-    for at, (method, label) in enumerate(results.labels.items(), 1):
-        axes, own = figure.add_subplot(rows, columns, at), results.metrics[method]
-        areas = [row["auc"] for row in null if row["method"] == method]
-        axes.hist(areas, np.linspace(0, 1, 41).tolist(), color=GREY, alpha=0.5)
-        axes.locator_params("y", integer=True)
-        axes.axvline(own["auc"], color=figures.colour(method))
-        axes.set(title=f"{label}: p {p_text(own['permutation_p'])}", xlabel="AUC", xlim=(0, 1))
-    figure.axes[0].set_ylabel("Permutations")
+    headline, chance = results.target.headline, results.target.chance
+    by_method = results.null.groupby("method", sort=False)[headline]
+    figure, panels = figures.panels(by_method.ngroups, COLUMNS, 1.55, 1.8 + (by_method.ngroups < 3))
+    bins = np.linspace(2 * chance - 1, 1, 41)
+    for axes, (method, null) in zip(panels, by_method):
+        row, counts = results.overall.loc[method], np.histogram(null, bins)[0]
+        axes.stairs(counts, bins, fill=True, color=GREY, alpha=0.5)
+        axes.axvline(row[headline], color=figures.colour(method), clip_on=False)
+        test = f"{p_words(row.permutation_p)}, {counted(len(null), 'run')}"
+        axes.set_title(f"{wrapped(results.labels[method])}\n{test}", size=8)
+        axes.set(xlim=(bins[0], 1), xticks=[bins[0], chance, 1], yticks=[0, counts.max()])
+        axes.set_xlabel(results.target.measures[headline])
+        if axes.get_subplotspec().is_first_col():  # type: ignore[union-attr]
+            axes.set_ylabel("Permutations")
     caption = (
-        f"Grey: the whole nested procedure on {results.settings.permutations} permutations of "
-        "the labels, within sites and with families kept together. The line is the result on the "
-        "true labels. Each p-value is for its own method, without correction for the others."
+        f"Grey: the {measure_in_text(results, headline)} of the whole nested procedure on permuted "
+        "labels, within sites and with families kept together. The line is the result on the true "
+        "labels. Each p-value is for its own method, without correction for the others."
     )
     figures.add("permutations", "Against chance", caption, figure)

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from boldsift.settings.cohort import MotionLimits
-from boldsift.settings.fitting import Adjustment, CrossValidation, Grid
+from boldsift.settings.describing import MethodFacts
+from boldsift.settings.fitting import Adjustment, CrossValidation
 from boldsift.settings.preprocessing import Preprocessing
 from boldsift.settings.reading import AtlasChoice, Provides, Spectrum
 from boldsift.settings.targets import TargetSettings
@@ -58,6 +59,7 @@ class Reported:
     cohort: str
     targets: dict[str, TargetSettings]  # by folder
     labels: dict[str, str]  # by method
+    methods: dict[str, MethodFacts]
     features: dict[str, str]  # by method: its first file of features, below the output folder
     covariates: str | None  # their file, likewise
     adjust: Adjustment
@@ -66,7 +68,6 @@ class Reported:
     atlas: AtlasChoice | None
     simulated: bool
     cv: CrossValidation
-    permutations: int
     top_n: int
     scores: dict[str, dict[str, float | None]]  # by column, then id
 
@@ -103,7 +104,7 @@ class Quality:
 class CohortFacts:
     name: str
     provides: Provides
-    from_abide: bool
+    source: str  # its key in the config
     simulated: bool
     notes: list[str]
     views: dict[str, list[str]]  # of maps and of tables
@@ -116,17 +117,8 @@ class CohortFacts:
     has_motion: bool
     has_families: bool
     has_persons: bool
-    equal_lengths: bool
     spectrum: Spectrum | None
     shared_files: list[str]
-
-
-@dataclass(frozen=True)
-class PipelineFacts:
-    sentence: str  # it follows the pipeline's name and settings
-    reads: list[str]  # its kinds of features
-    screens: bool  # whether its selector first screens any patches
-    joins_covariates: bool
 
 
 @dataclass(frozen=True)
@@ -135,9 +127,6 @@ class AnalysisFacts:
     notes: list[str]
     paper: str | None
     bandpass: list[float] | None
-    grids: dict[str, Grid]
-    kinds: dict[str, str]  # of features, by method; pipelines are not among them
-    pipelines: dict[str, PipelineFacts]
     baselines: dict[str, str]  # by target that has one: the method with the covariates alone
     permutation_seconds: dict[str, float]  # by target: of the usual number, for all its methods
 

@@ -56,7 +56,6 @@ class Entry:
     has_network_jobs: bool = False  # for the clustering of one of the SSN paper's networks
     # The rest is known only of a config's pipeline.
     pipeline: Record | None = None  # as it was written
-    sentence: str = ""
     files: list[str] = field(default_factory=list)  # of the user's own code
     is_saved: bool = True  # as model.zip, which imported code cannot be
 

@@ -94,35 +94,6 @@ def _require_graphs(
         raise StudyError(f"{maker} needs the edges of one network, and no other features.")
 
 
-def _words(use: Use, measure: type[Measure] | None = None) -> str:
-    if path := use.fixed.get(imported.PATH):
-        return f"transformed by {path}" if issubclass(use.part, Selector) else str(path)
-    words = use.part.words
-    if measure and issubclass(use.part, Network):
-        words = f"{measure.words} of {words}"
-    return f"{words} on the atlas {use.atlas}" if use.atlas else words
-
-
-def _sentence(
-    features: list[Use], measure: type[Measure] | None, selector: Use | None, model: Use
-) -> str:
-    """It follows the pipeline's name and settings."""
-    steps = ["took " + "; and ".join(_words(use, measure) for use in features)]
-    if selector:
-        several = len(features) > 1
-        steps.append(
-            f"{'Each kind of imaging features was' if several else 'They were'} {_words(selector)}"
-        )
-    if len(features) > 1:
-        steps.append("Each kind was scaled to the same total variance")
-    votes = len(features) == 1 and FEATURES[features[0].part.name].in_tasks
-    if votes and selector and issubclass(selector.part, Selector) and selector.part.by_task:
-        steps.append(f"Each band or view was classified by {_words(model)}, and they voted")
-    else:
-        steps.append(f"The classifier was {_words(model)}")
-    return ". ".join(steps)
-
-
 def _candidates(*uses: Use | None) -> int:
     return math.prod(len(each.default) for use in uses if use for each in use.parameters.values())
 
@@ -155,7 +126,6 @@ def pipeline_entry(name: str, config: Record, seed: int | None, number: int = 0)
         seconds=seconds * _candidates(*features),
         has_network_jobs=is_joint and measure is MEASURES["clustering"],
         pipeline=config,
-        sentence=_sentence(features, measure, selector, model),
         files=sorted({file for use in fitted for file in use.files}),
         is_saved=not any(issubclass(use.part, imported.Imported) for use in fitted),
     )

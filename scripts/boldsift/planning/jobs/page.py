@@ -1,19 +1,16 @@
 """The job that assembles the report."""
 
 from boldsift import __version__
-from boldsift.parts.base import load
 from boldsift.planning.job import ANY, Cost, Job, Step, products, with_upstream
 from boldsift.planning.jobs.reporting import ExhibitJobs
 from boldsift.settings.reporting import (
     AnalysisFacts,
     CohortFacts,
     Page,
-    PipelineFacts,
     PredictionFacts,
 )
 from boldsift.settings.targets import TargetSettings
 from boldsift.study.cohort import Cohort
-from boldsift.study.entries import Entry
 from boldsift.study.methods import baseline
 from boldsift.study.predictions import Prediction
 from boldsift.study.study import Study
@@ -28,7 +25,7 @@ def _cohort(name: str, cohort: Cohort) -> CohortFacts:
     return CohortFacts(
         name=name,
         provides=cohort.provides,
-        from_abide=cohort.source.key == "abide",
+        source=cohort.source.key,
         simulated=cohort.simulated,
         notes=cohort.notes,
         views={kind: cohort.views(kind) for kind in ("maps", "tables") if kind in cohort.found},
@@ -41,16 +38,9 @@ def _cohort(name: str, cohort: Cohort) -> CohortFacts:
         has_motion=cohort.has_motion,
         has_families="family" in config.columns,
         has_persons="person" in config.columns,
-        equal_lengths=cohort.equal_lengths,
         spectrum=cohort.spectrum,
         shared_files=cohort.shared_files,
     )
-
-
-def _pipeline(entry: Entry) -> PipelineFacts:
-    selector = entry.recipe.selector
-    screens = bool(selector and load(selector.implementation).by_task)
-    return PipelineFacts(entry.sentence, sorted(entry.reads), screens, entry.joins_covariates)
 
 
 def _analysis(exhibits: ExhibitJobs) -> AnalysisFacts:
@@ -62,9 +52,6 @@ def _analysis(exhibits: ExhibitJobs) -> AnalysisFacts:
         notes=analysis.notes,
         paper=analysis.config.paper,
         bandpass=analysis.bandpass,
-        grids=analysis.grids,
-        kinds={method: entry.features for method, entry in entries.items() if not entry.pipeline},
-        pipelines={name: _pipeline(entry) for name, entry in entries.items() if entry.pipeline},
         baselines={folder: name for folder, name in baselines.items() if name in entries},
         permutation_seconds={
             folder: sum(Workload(analysis, folder, name).permutation_seconds for name in entries)

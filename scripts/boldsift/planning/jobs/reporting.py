@@ -1,5 +1,6 @@
 """The jobs that draw figures and tables."""
 
+import itertools
 from dataclasses import replace
 
 from boldsift.parts.network_names import network_name
@@ -19,6 +20,7 @@ from boldsift.settings.reporting import (
     Topic,
 )
 from boldsift.study.analysis import Analysis
+from boldsift.study.describing import method_facts
 from boldsift.study.networks import networks_of
 from boldsift.study.study import Study
 
@@ -37,7 +39,7 @@ PERFORMANCE = Exhibits(
 VALIDITY = Exhibits(
     Topic.VALIDITY,
     figures="boldsift.report.validity_figures:permutations",
-    tables="boldsift.report.performance_tables:validity",
+    tables="boldsift.report.performance_tables:sites",
 )
 PEOPLE = Exhibits(
     Topic.VALIDITY, figures="boldsift.report.flow:draw", tables="boldsift.report.confounds:table"
@@ -51,6 +53,16 @@ Declared = list[tuple[Exhibits, list[Product]]]  # each with the files that it o
 def look_of(study: Study, cohort: CohortJobs, styles: dict[str, int]) -> Look:
     figures, simulated = study.config.figures, cohort.cohort.simulated
     return Look(figures.formats, figures.dpi, figures.width, simulated, styles)
+
+
+def distinct_styles(analysis: Analysis) -> dict[str, int]:
+    """Each method has its usual colour, or if an earlier one has that, the first that is free."""
+    usual = {method: analysis.entries[method].style for method in analysis.methods}
+    free = (style for style in itertools.count() if style not in usual.values())
+    styles: dict[str, int] = {}
+    for method, style in usual.items():
+        styles[method] = next(free) if style in styles.values() else style
+    return styles
 
 
 def _paper(analysis: Analysis) -> PaperExhibits:
@@ -81,6 +93,12 @@ class ExhibitJobs:
             cohort=analysis.config.cohort,
             targets=analysis.targets,
             labels=analysis.labels(),
+            methods={
+                method: method_facts(
+                    analysis.entries[method], analysis.grids[method], analysis.target_kinds
+                )
+                for method in analysis.methods
+            },
             features={method: read[0].path for method, read in contrasts[0].features.items()},
             covariates=self.covariates[0].path if self.covariates else None,
             adjust=analysis.adjustment,
@@ -89,7 +107,6 @@ class ExhibitJobs:
             atlas=analysis.cohort.config.atlas,
             simulated=analysis.cohort.simulated,
             cv=analysis.cv,
-            permutations=analysis.config.permutations,
             top_n=study.config.figures.top_n,
             scores=analysis.scores,
         )
@@ -120,9 +137,7 @@ class ExhibitJobs:
         if self.analysis.paper:
             for method in self.analysis.methods:
                 read += jobs.features[method] + products(jobs.networks[method])
-                read += products(
-                    [self._unsmoothed(job) for job in jobs.networks[method]], "features"
-                )
+                read += products([self._unsmoothed(job) for job in jobs.networks[method]])
             read += products(direction_jobs(jobs)) + self.adjusted_for
         return read + self.covariates
 
@@ -142,8 +157,7 @@ class ExhibitJobs:
     ) -> list[Job]:
         analysis, contrast = self.analysis, wildcards.get("contrast")
         paper = _paper(analysis) if analysis.paper else None
-        styles = {method: analysis.entries[method].style for method in analysis.methods}
-        look = look_of(self.study, self.cohort, styles)
+        look = look_of(self.study, self.cohort, distinct_styles(analysis))
         tabulated = [(each.topic, each.tables, read) for each, read in declared if each.tables]
         drawn = [(each.topic, each.figures, read) for each, read in declared if each.figures]
         jobs = []

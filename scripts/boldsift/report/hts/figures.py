@@ -1,61 +1,49 @@
 """Figs. 1 to 8."""
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.patheffects import withStroke
 
-from boldsift.evaluation.metrics import measure, with_intervals
-from boldsift.report.figures import GREY, FigureSet, legend_above
+from boldsift.report import flow_chart
+from boldsift.report.figures import COLOURS, FigureSet, guide, legend_above, letter, wrapped
+from boldsift.report.flow_chart import Stage, part_lines
 from boldsift.report.hts import biomarkers
 from boldsift.report.hts.votes import by_band
-from boldsift.report.results import MEASURE_NAMES, Results, band_name
-from boldsift.report.rule_graph import rule_graph
-from boldsift.report.sweeps import caveat, grid_of, heat_map
-from boldsift.storage import Record
+from boldsift.report.results import Results, band_name
+from boldsift.report.sweeps import accuracy_grid, caveat, heat_map
+from boldsift.report.words import counted
+from boldsift.settings.describing import Role
 
-MEASURES = ("accuracy", "sensitivity", "specificity", "auc")
+MEASURES = ["accuracy", "sensitivity", "specificity", "auc"]
+SHOWN_LEVELS = (1, 3, 5)
 
 
-def _bars(axes: Axes, rows: dict[str, Record], results: Results, figures: FigureSet) -> None:
-    """A group of bars per measure. Rows from metrics.tsv also get intervals and marks."""
-    width = 0.84 / len(rows)
-    for at, (method, row) in enumerate(rows.items()):
-        places = np.arange(len(MEASURES)) - 0.42 + width * (at + 0.5)
-        value, low, high = (
-            np.array([row[m + end] for m in MEASURES]) for end in ("", "_low", "_high")
-        )
-        axes.bar(
-            places, value, 0.9 * width, color=figures.colour(method), label=results.labels[method]
-        )
-        if "mcnemar_p_holm" in row:
-            axes.vlines(
-                places,
-                low,
-                high,
-                color="black",
-                linewidth=0.7,
-                path_effects=[withStroke(linewidth=1.6, foreground="white")],
-            )
-            if results.first_beats(method) or results.beats_first(method):
-                axes.text(places[-1], high[-1], "*", ha="center", size=11)
-    axes.axhline(0.5, color=GREY, linewidth=0.6, linestyle=":", zorder=0)
-    axes.set_xticks(range(len(MEASURES)), [MEASURE_NAMES[name] for name in MEASURES])
-    axes.set(ylim=(0, 1.06), xlim=(-0.5, len(MEASURES) - 0.5))
+def _bars(axes: Axes, values: pd.DataFrame, results: Results, figures: FigureSet) -> pd.DataFrame:
+    """A group of bars per measure, from a row per method. Returns where each bar stands."""
+    width, places = 0.84 / len(values), {}
+    for at, (method, row) in enumerate(values[MEASURES].iterrows()):
+        places[method] = np.arange(len(MEASURES)) - 0.42 + width * (at + 0.5)
+        colour, label = figures.colour(method), wrapped(results.labels[method])
+        axes.bar(places[method], 100 * row, 0.9 * width, color=colour, label=label)
+    guide(axes, 50, "y")
+    axes.set_xticks(range(len(MEASURES)), [results.target.measures[name] for name in MEASURES])
+    axes.set(ylim=(0, 106), xlim=(-0.5, len(MEASURES) - 0.5), yticks=[0, 50, 100])
+    axes.set_ylabel("Held-out result (%)")
+    return pd.DataFrame(places, MEASURES).T
+
+
+def _band_summaries(results: Results, method: str) -> pd.DataFrame:
+    """The measures, by band."""
+    bands = by_band(results, method).items()
+    return pd.DataFrame({band: results.target.summary(repeats) for band, repeats in bands}).T
 
 
 def each_band(results: Results, figures: FigureSet) -> None:
-    methods = {method: by_band(results, method) for method in results.paper.methods}
-    bands = list(next(iter(methods.values())))
-    columns = min(2, len(bands))
-    rows = -(-len(bands) // columns)
-    figure = figures.new(0.4 + 1.9 * rows)
-    for at, band in enumerate(bands, 1):
-        axes = figure.add_subplot(rows, columns, at)
-        measured = {
-            method: with_intervals([measure(each) for each in own[band]])
-            for method, own in methods.items()
-        }
-        _bars(axes, measured, results, figures)
+    measured = pd.concat({m: _band_summaries(results, m) for m in results.paper.methods})
+    bands = measured.groupby(level=1, sort=False)
+    figure, panels = figures.panels(bands.ngroups, 2, 1.8)
+    for axes, (band, values) in zip(panels, bands):
+        _bars(axes, values.droplevel(1), results, figures)
         axes.set_title(band_name(band))
     legend_above(figure)
     caption = (
@@ -65,56 +53,54 @@ def each_band(results: Results, figures: FigureSet) -> None:
 
 
 def ensemble(results: Results, figures: FigureSet) -> None:
-    figure = figures.new(3)
-    _bars(figure.subplots(), results.metrics, results, figures)
+    figure, overall = figures.new(2.8), results.overall
+    axes = figure.subplots()
+    places = _bars(axes, overall, results, figures)
+    low, high = (100 * overall[[name + end for name in MEASURES]] for end in ("_low", "_high"))
+    x, bottoms, tops = map(np.ravel, (places, low, high))
+    axes.vlines(x, bottoms, tops, color="black", linewidth=0.7)
+    axes.plot(np.r_[x, x], np.r_[bottoms, tops], "_", color="black", markersize=3)
+    for method in results.labels:
+        if results.first_beats(method) or results.beats_first(method):
+            axes.text(places.auc[method], high.auc_high[method], "*", ha="center", size=11)
     legend_above(figure)
     caption = (
         "Held-out results after the vote, with 95% intervals. An asterisk marks a method whose "
-        f"AUC differs from that of {next(iter(results.labels.values()))} (p < 0.05 after Holm's "
+        f"AUC differs from that of {results.labels[results.first]} (p < 0.05 after Holm's "
         "correction), where neither is below chance."
     )
     figures.add("fig3_ensemble", "The ensemble", caption, figure)
 
 
 def levels(results: Results, figures: FigureSet) -> None:
-    sweeps = {method: results.sweep(method) for method in results.paper.sweeps}
-    figure = figures.new(2.7)
-    for axes, name in zip(figure.subplots(1, 2), ("accuracy", "auc")):
-        for method, rows in sweeps.items():
-            depths = sorted({int(row["levels"]) for row in rows})
-            values = np.array(
-                [[row[name] for row in rows if int(row["levels"]) == h] for h in depths]
-            )
-            axes.fill_between(
-                depths,
-                values.min(1),
-                values.max(1),
-                color=figures.colour(method),
-                alpha=0.15,
-                linewidth=0,
-            )
-            axes.plot(
-                depths,
-                values.mean(1),
-                marker="o",
-                markersize=3,
-                label=results.labels[method],
-                **figures.line(method),
-            )
-        axes.set(xlabel="Levels (H)", ylabel=MEASURE_NAMES[name], xticks=depths)
+    figure, panels = figures.panels(2, 2, 2.3)
+    for method in results.paper.sweeps:
+        sweep = results.sweep(method)
+        for axes, name in zip(panels, ("accuracy", "auc")):
+            values = 100 * sweep.groupby("levels")[name].agg(["min", "mean", "max"])
+            colour = figures.colour(method)
+            axes.fill_between(values.index, values["min"], values["max"], fc=colour, alpha=0.15)
+            line = {"label": results.labels[method], **figures.line(method)}
+            axes.plot(values["mean"], marker="o", markersize=3, **line)
+            axes.set(xlabel="Number of levels (H)", xticks=values.index)
+            axes.set_ylabel(f"{results.target.measures[name]} (%)")
+    letter(panels)
     legend_above(figure)
-    caption = "The mean over the grid of penalties, with its range shaded. " + caveat(rows)
+    caption = "The mean over the grid of penalties, with its range shaded. " + caveat(sweep)
     figures.add("fig7_levels", "The number of levels", caption, figure)
 
 
 def penalties(results: Results, figures: FigureSet, method: str) -> None:
-    rows, figure = results.sweep(method), figures.new(2.7)
-    grids = {h: grid_of(rows, "lambda", "beta", levels=str(h)) for h in (1, 3, 5)}
-    for axes, depth in zip(figure.subplots(1, 3), grids):
-        image = heat_map(axes, grids[depth], list(grids.values()))
-        axes.set(title=f"H = {depth}", xlabel="β", ylabel="λ")
-    figure.colorbar(image, ax=figure.axes, label="Accuracy", shrink=0.75)
-    caption = "Accuracy of H-TS by its first level's fusion (λ) and sparsity (β). " + caveat(rows)
+    sweep = results.sweep(method)
+    grids = [accuracy_grid(sweep[sweep.levels == h], "lambda", "beta") for h in SHOWN_LEVELS]
+    figure, panels = figures.panels(len(grids), len(grids), 2.1)
+    for axes, depth, grid in zip(panels, SHOWN_LEVELS, grids):
+        image = heat_map(axes, grid, grids)
+        axes.set(title=f"H = {depth}", xlabel="Sparsity penalty (β)")
+    panels[0].set_ylabel("Fusion penalty (λ)")
+    letter(panels)
+    figure.colorbar(image, ax=panels, label="Accuracy (%)", pad=0.02)
+    caption = "Accuracy of H-TS by its first level's penalties, with H levels. " + caveat(sweep)
     figures.add("fig8_penalties", "The penalties", caption, figure)
 
 
@@ -122,8 +108,7 @@ def draw(results: Results, figures: FigureSet) -> None:
     each_band(results, figures)
     ensemble(results, figures)
     figures.renumber("roc", "fig4_roc")
-    biomarkers.on_the_brain(results, figures)
-    biomarkers.against_scores(results, figures)
+    biomarkers.draw(results, figures)
     if results.paper.sweeps:
         levels(results, figures)
     for method in results.paper.sweeps:
@@ -132,4 +117,50 @@ def draw(results: Results, figures: FigureSet) -> None:
 
 
 def overview(contrasts: list[Results], figures: FigureSet) -> None:
-    rule_graph(figures)
+    results = contrasts[0]
+    method = results.paper.methods[0]
+    features, selected = results.features(method), results.selected_features(method)
+    values = features["values"][
+        results.folds.rows[np.argsort(~results.folds.labels, kind="stable")]
+    ]
+    weights = np.zeros(values.shape[1:])
+    weights.flat[selected.feature] = selected.mean_weight
+    band = "band" if results.settings.methods[method].reads == ["falff"] else "view"
+    in_patches = "squares" in features
+    places = counted(values.shape[2], *(("patch", "patches") if in_patches else ("region",)))
+    screen = ["Patches screened by t-tests"] if in_patches else []
+    alone = _band_summaries(results, method).accuracy
+    accuracies = {f"{band_name(name)}: {value:.0%}": value for name, value in alone.items()}
+    stages = [
+        flow_chart.people(contrasts, figures),
+        Stage(
+            "Features",
+            [
+                *part_lines(results, method, Role.FEATURES),
+                f"{counted(len(alone), band)} of {places}",
+            ],
+            flow_chart.standardised(values.reshape(len(values), -1)),
+        ),
+        Stage(
+            f"Selection: {results.labels[method]}",
+            screen
+            + part_lines(results, method, Role.SELECTION)
+            + flow_chart.kept(results, method, weights.size),
+            flow_chart.matrix(weights),
+            is_fitted=True,
+        ),
+        Stage(
+            f"One SVM per {band}",
+            [f"Held-out accuracy of each {band} alone"],
+            flow_chart.bars(accuracies, COLOURS[:1], 1),
+            is_fitted=True,
+        ),
+        flow_chart.held_out(
+            results, method, figures, "Majority vote", ["The mean score settles a tie"]
+        ),
+    ]
+    pictures = (
+        f"the groups' sizes; people by features; the mean weights, with a row per {band}; each "
+        f"{band}'s accuracy"
+    )
+    flow_chart.flow_chart(stages, results, figures, pictures)

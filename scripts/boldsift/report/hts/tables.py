@@ -3,11 +3,12 @@
 import numpy as np
 
 from boldsift.arrays import Array
-from boldsift.evaluation.metrics import Outcome, measure, with_intervals
+from boldsift.evaluation.outcome import Outcome
+from boldsift.report.brain_view import Layer, Mark, save_layers
 from boldsift.report.demographics import demographics
-from boldsift.report.hts.votes import by_band, ties, top_regions
-from boldsift.report.published import WARNING, beside_published
-from boldsift.report.results import MEASURE_NAMES, Results, band_name, display, p_text
+from boldsift.report.hts.votes import by_band, regions_by_band, ties
+from boldsift.report.published import WARNING, beside_published, biomarker_table
+from boldsift.report.results import Results, band_name, p_text
 from boldsift.report.tables import TableSet
 
 MEASURES = ("accuracy", "sensitivity", "specificity", "auc")
@@ -35,20 +36,18 @@ PUBLISHED = [
 def _sets(outcome: Outcome, pooled: bool) -> list[Array]:
     """The folds that hold both groups, or else everyone."""
     folds = [] if pooled else [outcome.fold == number for number in np.unique(outcome.fold)]
-    folds = [people for people in folds if 0 < outcome.positive[people].mean() < 1]
+    folds = [people for people in folds if 0 < outcome.labels[people].mean() < 1]
     return folds or [np.ones(len(outcome.fold), bool)]
 
 
-def _spread(repeats: list[Outcome], name: str, pooled: bool) -> float:
+def _spread(results: Results, method: str, name: str) -> float:
     """The standard deviation over folds or, where folds are single people, the standard error."""
     folds = [
-        Outcome(
-            each.positive[people], each.predicted[people], each.score[people], each.fold[people]
-        )
-        for each in repeats
-        for people in _sets(each, pooled)
+        Outcome(each.labels[people], each.predicted[people], each.score[people], each.fold[people])
+        for each in results.outcomes[method]
+        for people in _sets(each, results.pooled)
     ]
-    values, people = np.transpose([measure(fold)[name] for fold in folds])
+    values, people = np.transpose([results.target.measure(fold)[name] for fold in folds])
     if len(folds) > 1:
         return float(values.std(ddof=1))
     return float(np.sqrt(values[0] * (1 - values[0]) / people[0]))
@@ -58,14 +57,14 @@ def means_and_spreads(contrasts: list[Results], tables: TableSet) -> None:
     rows = [
         {"Contrast": results.title, "Method": results.labels[method]}
         | {
-            f"{MEASURE_NAMES[name]} (%)": f"{100 * row[name]:.1f} ± "
-            f"{100 * _spread(results.outcomes[method], name, results.pooled):.1f}"
+            f"{results.target.measures[name]} (%)": f"{100 * row[name]:.1f} ± "
+            f"{100 * _spread(results, method, name):.1f}"
             for name in MEASURES
         }
         | {"McNemar p": p_text(row["mcnemar_p"]), "Holm p": p_text(row["mcnemar_p_holm"])}
         | {"Holm p for AUC": p_text(row["auc_p_holm"])}
         for results in contrasts
-        for method, row in results.metrics.items()
+        for method, row in results.overall.iterrows()
     ]
     spread = "standard error" if contrasts[0].pooled else "standard deviation over folds"
     caption = f"Mean ± {spread}, under {contrasts[0].protocol}. Tests are against the first method."
@@ -73,37 +72,47 @@ def means_and_spreads(contrasts: list[Results], tables: TableSet) -> None:
 
 
 def biomarkers(results: Results, tables: TableSet) -> None:
-    rows = [
-        {"Band or view": band_name(band), "Rank": rank, "Region": row["region"]}
-        | ({} if row["x"] == "n/a" else {"MNI": "({x}, {y}, {z})".format(**row)})
-        | {
-            "Cumulative absolute weight": f"{row['total']:.3g}",
-            "Features selected per fold": f"{row['frequency']:.3g}",
-        }
-        for band, regions in top_regions(results).items()
-        for rank, row in enumerate(regions, 1)
-    ]
+    method, rows, layers = results.paper.methods[0], [], []
+    for band, regions in regions_by_band(results).items():
+        marks = [
+            Mark(
+                row.region,
+                [[int(row.x), int(row.y), int(row.z)]],
+                row.total,
+                f"Weight {row.total:.3g}",
+            )
+            for row in regions.dropna(subset="x").itertuples()
+        ]
+        layers.append(Layer(f"Table 3: {band_name(band)}", "A larger dot is more weight.", marks))
+        for rank, row in enumerate(regions.itertuples(), 1):
+            cells = {"Band or view": band_name(band), "Rank": rank, "Region": row.region}
+            if not np.isnan(row.x):
+                cells["MNI"] = f"({row.x:.0f}, {row.y:.0f}, {row.z:.0f})"
+            cells["Cumulative absolute weight"] = f"{row.total:#.3g}".rstrip(".")
+            cells["Features selected per fold"] = f"{row.frequency:.1f}"
+            rows.append(cells)
     caption = (
-        f"The regions in which {results.labels[results.paper.methods[0]]} selected features most "
-        "often, in the order of their absolute weight, summed over folds and over any patches. The "
-        "coordinate is that of the region's strongest feature. Weights mean little where the "
-        "classifier is at chance."
+        f"The regions in which {results.labels[method]} selected features most often, in the order "
+        "of their absolute weight, summed over folds and over any patches. The coordinate is that "
+        "of the region's strongest feature."
     )
-    tables.add("table3_regions", "Top regions", caption, rows)
+    if results.beats_chance(method):
+        save_layers(tables.folder, "paper", layers)
+    tables.add("table3_regions", "Top regions", *biomarker_table(results, method, caption, rows))
 
 
 def votes(results: Results, tables: TableSet) -> None:
     rows = []
     for method in results.paper.methods:
         alone = {
-            band_name(band): with_intervals([measure(each) for each in repeats])
+            band_name(band): results.target.summary(repeats)["accuracy"]
             for band, repeats in by_band(results, method).items()
         }
         tied, strict = ties(results, method)
         rows.append(
             {"Method": results.labels[method]}
-            | {f"{band} alone": display(row, "accuracy") for band, row in alone.items()}
-            | {"Vote": display(results.metrics[method], "accuracy"), "Ties": f"{tied:.3g}"}
+            | {f"{band} alone": f"{accuracy:.1%}" for band, accuracy in alone.items()}
+            | {"Vote": results.estimate(method, "accuracy").short, "Ties": f"{tied:.3g}"}
             | {"Vote, ties as errors": f"{strict:.1%}"}
         )
     caption = (

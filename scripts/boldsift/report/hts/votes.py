@@ -1,49 +1,49 @@
 """What each band's own classifier did, and the biomarkers of each band."""
 
 import numpy as np
+import pandas as pd
 
-from boldsift.evaluation.metrics import Outcome, outcomes
-from boldsift.report.results import Results
+from boldsift.evaluation.metrics import read_outcomes
+from boldsift.evaluation.outcome import Outcome
+from boldsift.report.results import Results, read_table
 from boldsift.signals.patches import OUTSIDE
-from boldsift.storage import Record, read_tsv
 
 
 def by_band(results: Results, method: str) -> dict[str, list[Outcome]]:
     """Each band's repeats, as if it had voted alone."""
-    rows = read_tsv(results.files.method(method).votes, ["score"])
-    for row in rows:
-        row["method"] = row["voter"]
-        row["predicted"] = results.positive if row["score"] > 0 else results.negative
-    return outcomes(rows, results.positive)
+    votes = read_table(results.files.method(method).votes)
+    predicted = np.where(votes.score > 0, results.positive, results.negative)
+    rows = votes.assign(method=votes.voter, predicted=predicted).to_dict("records")
+    return read_outcomes(rows, results.folds)
 
 
 def ties(results: Results, method: str) -> tuple[float, float]:
     """The number of tied votes, and the accuracy if a tie is an error; means over the repeats."""
-    bands = np.array(
-        [[each.predicted for each in own] for own in by_band(results, method).values()]
-    )
-    tied = 2 * bands.sum(0) == len(bands)
+    bands = by_band(results, method).values()
+    votes = np.array([[each.predicted for each in repeats] for repeats in bands])
+    tied = 2 * votes.sum(0) == len(votes)
     correct = np.array([each.correct for each in results.outcomes[method]])
     return tied.sum(1).mean(), (correct & ~tied).mean()
 
 
-def top_regions(results: Results) -> dict[str, list[Record]]:
-    """Per band, the regions in which the first method selected most often, by their weight.
+def top_regions(selected: pd.DataFrame, count: int) -> pd.DataFrame:
+    """Per band, the regions that were selected most often, by their `total` weight.
 
-    That is the paper's rule. Each region is given by its strongest feature.
+    That is the paper's rule. `selected` has the strongest features first, and each region is given
+    by the row of its strongest.
     """
+    named = selected[selected.region != OUTSIDE]
+    of_region = named.groupby(["task", "region"])
+    regions = named.assign(
+        total=of_region.cumulative_weight.transform("sum"),
+        frequency=of_region.selected.transform("sum").round(6),
+    ).drop_duplicates(["task", "region"])
+    top = regions.sort_values(["frequency", "total"], ascending=False).groupby("task").head(count)
+    return top.sort_values("total", ascending=False, kind="stable")
+
+
+def regions_by_band(results: Results) -> dict[str, pd.DataFrame]:
+    """Those of the paper's first method."""
     method = results.paper.methods[0]
-    bands: dict[str, dict[str, Record]] = {band: {} for band in by_band(results, method)}
-    for row in results.selected(method):
-        region = bands[row["task"]].setdefault(
-            row["region"], row | {"total": 0, "frequency": 0, "members": []}
-        )
-        region["total"] += row["cumulative_weight"]
-        region["frequency"] += row["selected"]
-        region["members"].append(row)
-    top = {}
-    for band, regions in bands.items():
-        named = [row for name, row in regions.items() if name != OUTSIDE]
-        named.sort(key=lambda row: (-round(row["frequency"], 6), -row["total"]))
-        top[band] = sorted(named[: results.settings.top_n], key=lambda row: -row["total"])
-    return top
+    top = top_regions(results.selected_features(method), results.settings.top_n)
+    return {band: top[top.task == band] for band in results.features(method, "tasks")[""].tolist()}

@@ -1,39 +1,35 @@
 """The weights that the first edge selector gave."""
 
-import itertools
-
 import numpy as np
+import pandas as pd
 
 from boldsift.arrays import Array
-from boldsift.report.results import Results
-from boldsift.storage import Record, read_tsv
+from boldsift.report.results import Results, read_table
 
 
 def selector(results: Results) -> str | None:
     """The first method that weighs edges."""
-    return next((method for method in results.paper.methods if results.selected(method)), None)
+    for method in results.paper.methods:
+        selected = results.selected_features(method)
+        if "other_region" in selected and selected.mean_weight.any():
+            return method
+    return None
 
 
-def ranked_edges(results: Results, method: str) -> list[Record]:
+def ranked_edges(results: Results, method: str) -> pd.DataFrame:
     """The heaviest edge that is stronger in each group, then the second of each, and so on."""
     if method in results.paper.directed:
-        numbers = ["feature", "selected", "mean_weight"]
-        rows = read_tsv(results.files.method(method).directions, numbers)
+        edges = read_table(results.files.method(method).directions)
     else:
-        rows = results.selected(method)
-    rows.sort(key=lambda row: -abs(row["mean_weight"]))
-    sides = ([row for row in rows if sign * row["mean_weight"] > 0] for sign in (1, -1))
-    return [
-        row | {"rank": rank}
-        for rank, pair in enumerate(itertools.zip_longest(*sides), 1)
-        for row in pair
-        if row
-    ]
+        edges = results.selected_features(method)
+    edges = edges.assign(is_weaker=edges.mean_weight < 0)[edges.mean_weight != 0]
+    places = edges.mean_weight.abs().groupby(edges.is_weaker).rank("first", ascending=False)
+    return edges.assign(place=places.astype(int)).sort_values(["place", "is_weaker"])
 
 
-def weight_matrix(edges: list[Record], regions: int) -> Array:
+def weight_matrix(edges: pd.DataFrame, regions: int) -> Array:
     """The mean weight over folds, positive where the first group is stronger."""
-    ends = np.array(np.triu_indices(regions, 1))[:, [int(row["feature"]) for row in edges]]
+    ends = np.array(np.triu_indices(regions, 1))[:, edges.feature]
     matrix = np.zeros((regions, regions))
-    np.add.at(matrix, tuple(ends), [row["mean_weight"] for row in edges])
+    np.add.at(matrix, tuple(ends), edges.mean_weight.to_numpy())
     return matrix + matrix.T

@@ -1,22 +1,25 @@
 """Figs. 1 to 5."""
 
-from collections import Counter
-
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 
+from boldsift.report import flow_chart
 from boldsift.report.connectome import DIVERGING, draw_edges
-from boldsift.report.figures import COLOURS, GREY, FigureSet, legend_above
+from boldsift.report.figures import COLOURS, FigureSet, guide, legend_above, letter, wrapped
+from boldsift.report.flow_chart import Stage, part_lines
+from boldsift.report.matrices import NUMBERED, region_matrix
 from boldsift.report.n2en.edges import ranked_edges, selector, weight_matrix
 from boldsift.report.results import Results
-from boldsift.report.rule_graph import rule_graph
-from boldsift.report.sweeps import caveat, grid_of, heat_map
-from boldsift.storage import Record
+from boldsift.report.sweeps import accuracy_grid, caveat, heat_map
+from boldsift.settings.describing import Role
 
 NETWORK_METHODS = ("edges-n2en", "edges-cnc", "edges-fsgnc")
 SWEPT = ("threshold", "sparsity")
+THRESHOLD, ACCURACY = "Correlation threshold", "Accuracy (%)"
 AS_TUNED = "Other settings are those that tuning chose most often. "
-PAPER_SPARSITIES = ("0.2", "0.25", "0.3")
+PAPER_SPARSITIES = (0.2, 0.25, 0.3)
+Sweeps = dict[str, pd.DataFrame]  # by method
 
 
 def norms(figures: FigureSet) -> None:
@@ -43,50 +46,41 @@ def norms(figures: FigureSet) -> None:
 
 
 def _by_threshold(
-    axes: Axes, sweeps: dict[str, list[Record]], sparsity: str, results: Results, figures: FigureSet
+    axes: Axes, sweeps: Sweeps, sparsity: float, results: Results, figures: FigureSet
 ) -> None:
-    axes.axhline(0.5, color=GREY, linewidth=0.6, linestyle=":")
-    for method, rows in sweeps.items():
-        grid = grid_of(rows, "sparsity", "threshold")
-        thresholds, accuracy = (
-            list(map(float, grid.columns)),
-            grid.accuracy[grid.rows.index(sparsity)],
-        )
-        axes.plot(
-            thresholds,
-            accuracy,
-            marker="o",
-            markersize=3,
-            label=results.labels[method],
-            **figures.line(method),
-        )
-    axes.set(xlabel="Threshold", title=f"Sparsity {sparsity}")
+    guide(axes, 50, "y")
+    for method, sweep in sweeps.items():
+        accuracy = accuracy_grid(sweep, "sparsity", "threshold").loc[sparsity]
+        line = {"label": results.labels[method], **figures.line(method)}
+        axes.plot(accuracy, marker="o", markersize=3, **line)
+    axes.set(xlabel=THRESHOLD, title=f"Sparsity {sparsity}", xticks=accuracy.index)
 
 
-def thresholds(sweeps: dict[str, list[Record]], results: Results, figures: FigureSet) -> None:
-    figure = figures.new(3)
-    lines, surface = figure.subplots(1, 2)
-    _by_threshold(lines, sweeps, "0.25", results, figures)
-    lines.set_ylabel("Accuracy")
-    method, rows = next(iter(sweeps.items()))
-    grid = grid_of(rows, "sparsity", "threshold")
-    figure.colorbar(heat_map(surface, grid, [grid], fractions=False), label="Accuracy")
-    surface.set(title=results.labels[method], xlabel="Threshold", ylabel="Sparsity")
+def thresholds(sweeps: Sweeps, results: Results, figures: FigureSet) -> None:
+    figure, (lines, surface) = figures.panels(2, 2, 2.6)
+    _by_threshold(lines, sweeps, PAPER_SPARSITIES[1], results, figures)
+    lines.set_ylabel(ACCURACY)
+    method, sweep = next(iter(sweeps.items()))
+    grid = accuracy_grid(sweep, "sparsity", "threshold")
+    figure.colorbar(heat_map(surface, grid, [grid], fractions=False), label=ACCURACY)
+    surface.set(title=results.labels[method], xlabel=THRESHOLD, ylabel="Sparsity")
+    letter([lines, surface])
     legend_above(figure)
-    caption = "Accuracy by the networks' threshold, and by the share removed. " + AS_TUNED
-    figures.add("fig3_thresholds", "Threshold and sparsity", caption + caveat(rows), figure)
+    caption = "Accuracy by the networks' threshold, and by the share removed (sparsity). "
+    caption += AS_TUNED + caveat(sweep)
+    figures.add("fig3_thresholds", "Threshold and sparsity", caption, figure)
 
 
-def selectors(sweeps: dict[str, list[Record]], results: Results, figures: FigureSet) -> None:
+def selectors(sweeps: Sweeps, results: Results, figures: FigureSet) -> None:
     figure = figures.new(2.8)
     for axes, sparsity in zip(figure.subplots(1, 3, sharey=True), PAPER_SPARSITIES):
         _by_threshold(axes, sweeps, sparsity, results, figures)
-    figure.axes[0].set_ylabel("Accuracy")
+    figure.axes[0].set_ylabel(ACCURACY)
+    letter(figure.axes)
     legend_above(figure)
-    caption = "Each selector before the same classifier, at the paper's sparsities. " + AS_TUNED
-    figures.add(
-        "fig4_selectors", "Selectors", caption + caveat(next(iter(sweeps.values()))), figure
-    )
+    caption = "Each selector before the same classifier, at the paper's sparsities. "
+    caption += AS_TUNED + caveat(next(iter(sweeps.values())))
+    figures.add("fig4_selectors", "Selectors", caption, figure)
 
 
 def weights(results: Results, figures: FigureSet, method: str) -> None:
@@ -94,64 +88,75 @@ def weights(results: Results, figures: FigureSet, method: str) -> None:
     matrix = weight_matrix(ranked, len(regions))
     limit, count = np.abs(matrix).max() or 1, results.settings.top_n
     colours = f"Red is stronger in {results.positive}, blue in {results.negative}."
-    figure = figures.new(4, 4.8)
-    axes, edges = figure.subplots(), (0.5, len(matrix) + 0.5, len(matrix) + 0.5, 0.5)
-    image = axes.imshow(
-        matrix,
-        DIVERGING,
-        vmin=-limit,
-        vmax=limit,
-        extent=edges,
-        aspect="auto",
-        interpolation="nearest",
+    figure = figures.new(3.9, 4.8)
+    figure.colorbar(
+        region_matrix(figure.subplots(), matrix, limit), label="Mean weight", shrink=0.8
     )
-    axes.set(xlabel="Region", ylabel="Region")
-    figure.colorbar(image, label="Mean weight")
     caption = (
         f"The weight that {results.labels[method]} gave each edge, as the mean over folds. "
-        f"{colours} "
-        "Regions are numbered in the order of the used rows of regions.tsv."
+        f"{colours} {NUMBERED}"
     )
     figures.add("fig5_matrix", "The weights", caption, figure)
 
-    figure = figures.new(2.3)
-    (axes,) = figures.brain_panels(
-        figure, [results.title], ("Mean weight", DIVERGING, -limit, limit)
-    )
-    draw_edges(
-        axes,
-        weight_matrix(ranked[:count], len(regions)),
-        limit,
-        results.positions(regions),
-        regions,
-    )
-    caption = f"The first {count} edges of Table 4. {colours}"
+    figure, scale = figures.new(2.4), ("Mean weight", DIVERGING, -limit, limit)
+    (axes,) = figures.brain_panels(figure, [wrapped(results.title, 90)], scale)
+    strongest = weight_matrix(ranked.head(count), len(regions))
+    draw_edges(axes, strongest, limit, results.positions(regions), regions)
+    caption = f"The {count} edges of most weight, taken from either group in turn. {colours}"
     figures.add("fig5_edges", "The strongest edges", caption, figure)
 
 
-def _as_tuned(results: Results, method: str) -> list[Record]:
+def as_tuned(sweep: pd.DataFrame, choices: pd.DataFrame) -> pd.DataFrame:
     """The sweep where its other settings are those that tuning chose most often.
 
     A mean over them would mix N2EN's right direction with its wrong one.
     """
-    sweep, folds = results.sweep(method), results.choices(method)
-    others = [name for name in sweep[0] if name in folds[0] and name not in SWEPT]
-    usual = Counter(tuple(fold[name] for name in others) for fold in folds).most_common(1)[0][0]
-    return [row for row in sweep if tuple(row[name] for name in others) == usual]
+    others = [name for name in sweep if name in choices and name not in SWEPT]
+    if not others:
+        return sweep
+    usual = choices[others].value_counts(sort=False).idxmax()
+    return sweep[(sweep[others] == list(usual)).all(axis=1)]
 
 
 def draw(results: Results, figures: FigureSet) -> None:
-    sweeps = {method: _as_tuned(results, method) for method in results.paper.sweeps}
-    if own := {method: sweeps[method] for method in NETWORK_METHODS if method in sweeps}:
-        thresholds(own, results, figures)
-    if own := {
-        method: rows for method, rows in sweeps.items() if method not in NETWORK_METHODS[1:]
-    }:
-        selectors(own, results, figures)
-    if method := selector(results):
+    sweeps = {m: as_tuned(results.sweep(m), results.choices(m)) for m in results.paper.sweeps}
+    if of_networks := {method: sweeps[method] for method in NETWORK_METHODS if method in sweeps}:
+        thresholds(of_networks, results, figures)
+    if of_selectors := {m: sweep for m, sweep in sweeps.items() if m not in NETWORK_METHODS[1:]}:
+        selectors(of_selectors, results, figures)
+    if (method := selector(results)) and results.beats_chance(method):
         weights(results, figures, method)
 
 
+def pipeline(contrasts: list[Results], figures: FigureSet) -> None:
+    results = contrasts[0]
+    method, rows = results.paper.methods[0], results.folds.rows
+    networks = results.features(method)["correlations"][rows]
+    regions, edges = networks.shape[1], networks[:, *np.triu_indices(networks.shape[1], 1)]
+    stages = [
+        flow_chart.people(contrasts, figures),
+        flow_chart.correlations(networks),
+        Stage(
+            "Features",
+            part_lines(results, method, Role.FEATURES),
+            flow_chart.standardised(edges[np.argsort(~results.folds.labels, kind="stable")]),
+            is_fitted=True,
+        ),
+    ]
+    pictures = "the groups' sizes; the mean network; people by edges"
+    if results.settings.methods[method].of(Role.SELECTION):
+        lines = part_lines(results, method, Role.SELECTION)
+        picture = None
+        if method == selector(results):
+            lines += flow_chart.kept(results, method, edges.shape[1])
+            picture = flow_chart.matrix(weight_matrix(results.selected_features(method), regions))
+            pictures += "; the mean weights"
+        stages.append(Stage(f"Selection: {results.labels[method]}", lines, picture, is_fitted=True))
+    model = part_lines(results, method, Role.MODEL)
+    stages.append(flow_chart.held_out(results, method, figures, "Classifier", model))
+    flow_chart.flow_chart(stages, results, figures, pictures)
+
+
 def overview(contrasts: list[Results], figures: FigureSet) -> None:
-    rule_graph(figures)
+    pipeline(contrasts, figures)
     norms(figures)

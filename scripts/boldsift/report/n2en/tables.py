@@ -1,13 +1,14 @@
 """Tables 1 to 5."""
 
-import numpy as np
+import pandas as pd
 
 from boldsift.evaluation.statistics import holm
 from boldsift.report.adjusting import adjusted, adjustment_note
+from boldsift.report.brain_view import Layer, Mark, save_layers
 from boldsift.report.demographics import demographics
 from boldsift.report.n2en.edges import ranked_edges, selector
-from boldsift.report.published import WARNING, beside_published
-from boldsift.report.results import MEASURE_NAMES, Results, display, members, p_text
+from boldsift.report.published import WARNING, beside_published, biomarker_table
+from boldsift.report.results import Results, p_text
 from boldsift.report.tables import TableSet
 from boldsift.solvers import graphs, ttest
 
@@ -35,8 +36,8 @@ def five_measures(results: Results, tables: TableSet) -> None:
     measures = ("accuracy", "sensitivity", "specificity", "ppv", "npv")
     rows = [
         {"Method": results.labels[method]}
-        | {MEASURE_NAMES[name]: display(row, name) for name in measures}
-        for method, row in results.metrics.items()
+        | {results.target.measures[name]: results.estimate(method, name).short for name in measures}
+        for method in results.labels
     ]
     caption = (
         f"Under {results.protocol}. The predictive values (PPV, NPV) hold only for groups of these "
@@ -45,40 +46,58 @@ def five_measures(results: Results, tables: TableSet) -> None:
     tables.add("table2_performance", "Five measures", caption, rows)
 
 
+def _offer_to_viewer(results: Results, edges: pd.DataFrame, tables: TableSet) -> None:
+    positions = results.positions(edges[["region", "other_region"]].to_numpy().ravel())
+    if positions is None:
+        return
+    marks = [
+        Mark(
+            f"{row.region} to {row.other_region}",
+            ends,
+            row.mean_weight,
+            f"Mean weight {row.mean_weight:.3g}",
+        )
+        for row, ends in zip(
+            edges.itertuples(), positions.round().astype(int).reshape(-1, 2, 3).tolist()
+        )
+    ]
+    legend = f"Red is stronger in {results.positive}, blue in {results.negative}."
+    save_layers(tables.folder, "paper", [Layer("Table 4: altered connections", legend, marks)])
+
+
 def connections(results: Results, tables: TableSet, method: str) -> None:
-    ranked = ranked_edges(results, method)
+    edges = ranked_edges(results, method).head(3 * results.settings.top_n)
+    if results.beats_chance(method):
+        _offer_to_viewer(results, edges, tables)
     rows = [
-        {"Rank": row["rank"], "Region A": row["region"], "Region B": row["other_region"]}
-        | {"Stronger in": results.positive if row["mean_weight"] > 0 else results.negative}
-        | {"Mean weight": f"{abs(row['mean_weight']):.3g}", "Selected": f"{row['selected']:.0%}"}
-        for row in ranked[: 3 * results.settings.top_n]
+        {"Rank": row.place, "Region A": row.region, "Region B": row.other_region}
+        | {"Stronger in": results.positive if row.mean_weight > 0 else results.negative}
+        | {"Mean weight": f"{abs(row.mean_weight):#.3g}", "Selected": f"{row.selected:.0%}"}
+        for row in edges.itertuples()
     ]
     caption = (
         f"The edges to which {results.labels[method]} gave most weight, as the mean over folds, "
         "and the share of folds that kept each. Edges that are stronger in either group are ranked "
-        "apart, and take turns. Weights mean little where the classifier is at chance."
+        "apart, and take turns."
     )
+    caption, rows = biomarker_table(results, method, caption, rows)
     tables.add("table4_connections", "Altered connections", caption, rows)
 
 
 def topology(results: Results, tables: TableSet) -> None:
     features = results.features(results.paper.methods[0])
-    groups = members([results], features["ids"])
-    rows = np.concatenate(list(groups.values()))
+    rows, labels = results.folds.rows, results.folds.labels
     people = [graphs.topology(features["correlations"][row], TOPOLOGY_THRESHOLD) for row in rows]
-    values, positive = (
-        adjusted(results, np.array([list(own.values()) for own in people]), rows),
-        np.isin(rows, groups[results.positive]),
-    )
-    t, p = ttest.test(values, positive)
+    values = adjusted(results, pd.DataFrame(people).to_numpy(), rows)
+    t, p = ttest.test(values, labels)
     table = [
         {"Measure": name}
         | {
-            f"Mean in {group}": f"{own[side].mean():.3f} ± {own[side].std(ddof=1):.3f}"
-            for group, side in zip(groups, (positive, ~positive))
+            f"Mean in {group}": f"{measure[side].mean():.3f} ± {measure[side].std(ddof=1):.3f}"
+            for group, side in results.target.members(labels).items()
         }
-        | {"t": f"{t[at]:.2f}", "p": p_text(p[at]), "Holm p": p_text(holm(p)[at])}
-        for at, (name, own) in enumerate(zip(people[0], values.T))
+        | {"t": f"{t[at]:z.2f}", "p": p_text(p[at]), "Holm p": p_text(holm(p)[at])}
+        for at, (name, measure) in enumerate(zip(people[0], values.T))
     ]
     caption = (
         "Mean ± standard deviation over people, with Student's t-test. Strength and diversity are "

@@ -3,105 +3,141 @@
 import numpy as np
 from matplotlib.patches import Rectangle
 
-from boldsift.arrays import Array
+from boldsift.evaluation.metrics import SIGNIFICANT
+from boldsift.report import flow_chart
 from boldsift.report.adjusting import adjustment_note
-from boldsift.report.connectome import DIVERGING, draw_edges, strongest
-from boldsift.report.figures import FigureSet
-from boldsift.report.performance_figures import plot_roc
+from boldsift.report.connectome import DIVERGING, draw_edges, shortened
+from boldsift.report.figures import COLOURS, PAGE_WIDTH, FigureSet, wrapped
+from boldsift.report.flow_chart import Stage, part_lines
+from boldsift.report.matrices import NUMBERED, region_matrix
 from boldsift.report.results import Results, members
-from boldsift.report.rule_graph import rule_graph
-from boldsift.report.ssn.networks import differing_regions, in_words, shown_network, tested_network
-from boldsift.storage import read_arrays
+from boldsift.report.roc import add_curves
+from boldsift.report.ssn.networks import (
+    clustering_of,
+    differing_edges,
+    differing_regions,
+    in_words,
+    networks_of,
+    shown_network,
+    tested_network,
+)
+from boldsift.settings.describing import Role
 
 MAGNIFIED = 20
-SHOWN_EDGES = 100
 COLUMNS = 3
+# The columns of selections.tsv that count a reducer's outputs.
+LAYERS = {"components": "Components", "hidden": "Layer 1", "hidden2": "Layer 2", "features": "Kept"}
 
 
-def curves(contrasts: list[Results], figures: FigureSet) -> None:
-    columns = min(COLUMNS, len(contrasts))
-    rows = -(-len(contrasts) // columns)
-    figure = figures.new(2.45 * rows + 0.8, max(3.6, 2.4 * columns))
-    for at, results in enumerate(contrasts, 1):
-        plot_roc(figure.add_subplot(rows, columns, at), results, figures)
-    handles = figure.axes[0].get_legend_handles_labels()[0]
-    labels = list(contrasts[0].labels.values())
-    figure.legend(
-        handles,
-        labels,
-        loc="outside upper center",
-        ncols=-(-len(labels) // (2 if columns > 1 else 4)),
-        handlelength=2.6,
+def pipeline(contrasts: list[Results], name: str, figures: FigureSet) -> None:
+    results = contrasts[0]
+    method, rows = results.paper.methods[0], results.folds.rows
+    measured = clustering_of(results, name)
+    clustering = measured["clustering"][rows[np.argsort(~results.folds.labels, kind="stable")]]
+    regions, is_fitted = clustering.shape[1], name != "pearson"
+    networks = flow_chart.matrix(networks_of(results, name)["networks"][rows].mean(0))
+    about = [in_words(name), f"{regions} regions", f"Density {measured['density'].mean():.0%}"]
+    if is_fitted:
+        about.append("Fitted jointly, without labels")
+    chosen = results.choices(method).filter(LAYERS).dropna(axis=1).rename(columns=LAYERS)
+    sizes = {"Input": regions} | {words: int(chosen[words].mode()[0]) for words in chosen}
+    layers = {f"{words}: {size}": size for words, size in sizes.items()}
+    stages = [
+        flow_chart.people(contrasts, figures),
+        Stage("Networks", about, networks, is_fitted),
+        Stage(
+            "Clustering",
+            ["One weighted clustering coefficient per region"],
+            flow_chart.standardised(clustering),
+            is_fitted,
+        ),
+        Stage(
+            "Reduction",
+            part_lines(results, method, Role.SELECTION),
+            flow_chart.bars(layers, COLOURS[:1], max(sizes.values())),
+            is_fitted=True,
+        ),
+        flow_chart.held_out(
+            results, method, figures, "Classifier", part_lines(results, method, Role.MODEL)
+        ),
+    ]
+    pictures = (
+        "the groups' sizes; the mean network and people by regions, both from a fit of the whole "
+        "cohort; the number of features"
     )
-    caption = "Colour tells the reducer and the line's pattern the network. Table 1 has the areas."
-    figures.add("fig2_roc", "ROC curves", caption, figure)
+    flow_chart.flow_chart(stages, results, figures, pictures)
 
 
-def matrices(means: dict[str, Array], words: str, figures: FigureSet) -> None:
-    figure = figures.new(4.5, min(7.2, 0.9 + 2.1 * len(means)))
+def matrices(contrasts: list[Results], name: str, figures: FigureSet) -> None:
+    saved = networks_of(contrasts[0], name)
+    groups = members(contrasts, saved["ids"])
+    means = {group: saved["networks"][rows].mean(0) for group, rows in groups.items()}
+    figure = figures.new(4.3, min(PAGE_WIDTH, 1.1 + 2.05 * len(means)))
     limit = np.percentile(np.abs(list(means.values())), 99.5) or 1
     for (near, whole), (group, mean) in zip(figure.subplots(2, len(means)).T, means.items()):
         side = min(MAGNIFIED, len(mean))
-        for axes, size in ((near, side), (whole, len(mean))):
-            edges = (0.5, size + 0.5, size + 0.5, 0.5)
-            image = axes.imshow(
-                mean[:size, :size], DIVERGING, vmin=-limit, vmax=limit, extent=edges
-            )
-            axes.locator_params(integer=True, nbins=4)
+        region_matrix(near, mean[:side, :side], limit)
+        image = region_matrix(whole, mean, limit)
         whole.add_patch(Rectangle((0.5, 0.5), side, side, fill=False, linewidth=0.8))
-        near.set_title(group)
-        whole.set_xlabel("Region")
-    figure.colorbar(image, ax=figure.axes, label="Mean weight", shrink=0.6, extend="both")
+        near.set(title=wrapped(group), xlabel="")
+    figure.colorbar(image, ax=figure.axes, label="Mean weight", shrink=0.6, extend="both", pad=0.02)
     caption = (
-        f"Each group's mean network ({words}), with the boxed corner magnified above it. Regions "
-        "are numbered in the order of the used rows of regions.tsv."
+        f"Each group's mean network ({in_words(name)}), with the boxed corner magnified above it. "
+        + NUMBERED
     )
     figures.add("fig3_matrices", "Network matrices", caption, figure)
 
 
-def connectomes(
-    contrasts: list[Results], means: dict[str, Array], regions: Array, name: str, figures: FigureSet
-) -> None:
-    shown = {group: strongest(mean, SHOWN_EDGES) for group, mean in means.items()}
-    limit, positions = np.abs(list(shown.values())).max() or 1, contrasts[0].positions(regions)
-    figure = figures.new(1.75 * len(means) + 0.2, 6.2)
-    panels = figures.brain_panels(figure, list(shown), ("Mean weight", DIVERGING, -limit, limit))
-    for axes, edges in zip(panels, shown.values()):
-        draw_edges(axes, edges, limit, positions, regions)
-    caption = f"The {SHOWN_EDGES} strongest edges of each group's mean network ({in_words(name)})."
-    figures.add("fig4_connectomes", "Connectomes", caption, figure)
+def _how_tested(contrasts: list[Results], name: str) -> str:
+    return (
+        f"by Student's t ({in_words(name)}; smoothing would make people depend on one another). "
+        "Positive t is higher in the group that is named first." + adjustment_note(contrasts[0])
+    )
+
+
+def connectomes(contrasts: list[Results], name: str, figures: FigureSet) -> None:
+    saved = networks_of(contrasts[0], name)
+    edges, significant = zip(*(differing_edges(each, saved["networks"]) for each in contrasts))
+    titles = [
+        f"{wrapped(results.title, 60)}: {count} of {np.count_nonzero(matrix) // 2} significant"
+        for results, matrix, count in zip(contrasts, edges, significant)
+    ]
+    limit, positions = np.abs(edges).max() or 1, contrasts[0].positions(saved["regions"])
+    figure = figures.new(2.1 * len(contrasts) + 0.3)
+    panels = figures.brain_panels(figure, titles, ("t", DIVERGING, -limit, limit))
+    for axes, matrix in zip(panels, edges):
+        draw_edges(axes, matrix, limit, positions, saved["regions"])
+    caption = (
+        f"The edges in which the groups' networks differ most, {_how_tested(contrasts, name)} "
+        "Significant is p < 0.05 after Holm's correction over edges."
+    )
+    figures.add("fig4_connectomes", "The edges that differ most", caption, figure)
 
 
 def differences(contrasts: list[Results], name: str, figures: FigureSet) -> None:
-    columns = min(COLUMNS, len(contrasts))
-    rows = -(-len(contrasts) // columns)
-    figure = figures.new(rows * (0.9 + 0.16 * contrasts[0].settings.top_n), max(3.6, 2.4 * columns))
-    for at, results in enumerate(contrasts, 1):
-        axes, top = figure.add_subplot(rows, columns, at), differing_regions(results, name)
-        labels = [row["region"] + " *" * bool(row["p"] < 0.05) for row in top]
-        colours = [figures.group_colour(int(row["t"] < 0)) for row in top]
-        axes.barh(range(len(top)), [row["t"] for row in top], color=colours)
-        axes.set_yticks(range(len(top)), labels, size=6.5)
+    height = 0.6 + 0.16 * contrasts[0].settings.top_n
+    figure, panels = figures.panels(len(contrasts), COLUMNS, height, 3.2)
+    for axes, results in zip(panels, contrasts):
+        top = differing_regions(results, name)
+        marks = np.where(top.p < SIGNIFICANT, " *", "")
+        labels = [region + mark for region, mark in zip(shortened(top.region.tolist()), marks)]
+        axes.barh(range(len(top)), top.t, color=[figures.group_colour(int(t < 0)) for t in top.t])
+        axes.set_yticks(range(len(top)), labels, size=7)
         axes.axvline(0, color="black", linewidth=0.6)
-        axes.set_title(results.title, size=8, loc="right")
-        axes.set_xlabel("t")
+        axes.set_title(wrapped(results.title), size=8)
+        axes.set_xlabel("t of clustering")
         axes.invert_yaxis()
     caption = (
-        f"The regions whose clustering coefficient differs most ({in_words(name)}; smoothing would "
-        "make people depend on one another). Positive t is higher in the first group; an asterisk "
-        "marks p < 0.05 after Holm's correction over regions." + adjustment_note(contrasts[0])
+        f"The regions whose clustering coefficient differs most, {_how_tested(contrasts, name)} "
+        "An asterisk marks p < 0.05 after Holm's correction over regions."
     )
     figures.add("fig4_differences", "The regions that differ most", caption, figure)
 
 
 def overview(contrasts: list[Results], figures: FigureSet) -> None:
-    name = shown_network(contrasts)
-    saved = read_arrays(contrasts[0].cohort.networks(name, contrasts[0].settings.filter_folder))
-    means = {
-        g: saved["networks"][rows].mean(0) for g, rows in members(contrasts, saved["ids"]).items()
-    }
-    rule_graph(figures)
-    curves(contrasts, figures)
-    matrices(means, in_words(name), figures)
-    connectomes(contrasts, means, saved["regions"], name, figures)
-    differences(contrasts, tested_network(contrasts), figures)
+    shown, tested = shown_network(contrasts), tested_network(contrasts)
+    pipeline(contrasts, shown_network(contrasts[:1]), figures)
+    add_curves("fig2_roc", contrasts, figures)
+    matrices(contrasts, shown, figures)
+    connectomes(contrasts, tested, figures)
+    differences(contrasts, tested, figures)

@@ -3,18 +3,24 @@
 from collections import Counter
 
 import numpy as np
+import pandas as pd
 
-from boldsift.arrays import Arrays
+from boldsift.arrays import Array, Arrays
+from boldsift.evaluation.metrics import SIGNIFICANT
 from boldsift.evaluation.statistics import holm
 from boldsift.parts.network_names import network_name
 from boldsift.report.adjusting import adjusted
-from boldsift.report.results import Results, members
+from boldsift.report.results import Results
 from boldsift.solvers import ttest
-from boldsift.storage import Record, read_arrays
+from boldsift.storage import read_arrays
 
 
 def clustering_of(results: Results, name: str) -> Arrays:
     return read_arrays(results.cohort.clustering(name, results.settings.filter_folder))
+
+
+def networks_of(results: Results, name: str) -> Arrays:
+    return read_arrays(results.cohort.networks(name, results.settings.filter_folder))
 
 
 def shown_network(contrasts: list[Results]) -> str:
@@ -22,7 +28,9 @@ def shown_network(contrasts: list[Results]) -> str:
     paper = contrasts[0].paper
     method = paper.methods[0]
     chosen = Counter(
-        network_name(fold) for results in contrasts for fold in results.choices(method)
+        network_name(fold)
+        for results in contrasts
+        for fold in results.choices(method).to_dict("records")
     )
     return chosen.most_common(1)[0][0]
 
@@ -44,14 +52,26 @@ def in_words(name: str) -> str:
     return f"SSN, group {group}, smooth {smooth}" if float(smooth) else f"GCS, group {group}"
 
 
-def differing_regions(results: Results, name: str) -> list[Record]:
-    """The regions whose clustering differs most, by Student's t on everyone in the contrast."""
+def _most_different(results: Results, values: Array) -> pd.DataFrame:
+    """Columns of the cohort's values by Student's t in the contrast, with Holm's p."""
+    rows = results.folds.rows
+    varying = np.flatnonzero(np.ptp(values[rows], axis=0))
+    t, p = ttest.test(adjusted(results, values[rows][:, varying], rows), results.folds.labels)
+    tests = pd.DataFrame({"t": t, "p": holm(p)}, varying)
+    return tests.loc[tests.t.abs().nlargest(results.settings.top_n).index]
+
+
+def differing_regions(results: Results, name: str) -> pd.DataFrame:
+    """Those whose clustering differs most."""
     features = clustering_of(results, name)
-    first, second = members([results], features["ids"]).values()
-    rows = np.r_[first, second]
-    t, p = ttest.test(adjusted(results, features["clustering"][rows], rows), np.isin(rows, first))
-    regions = [
-        {"region": region, "t": own, "p": corrected}
-        for region, own, corrected in zip(features["about/region"], t, holm(p))
-    ]
-    return sorted(regions, key=lambda region: -abs(region["t"]))[: results.settings.top_n]
+    top = _most_different(results, features["clustering"])
+    return top.assign(region=features["about/region"][top.index])
+
+
+def differing_edges(results: Results, networks: Array) -> tuple[Array, int]:
+    """A matrix with the t of the edges that differ most, and how many of them are significant."""
+    first, second = np.triu_indices(networks.shape[1], 1)
+    top = _most_different(results, networks[:, first, second].astype(float))
+    matrix = np.zeros(networks.shape[1:])
+    matrix[first[top.index], second[top.index]] = top.t
+    return matrix + matrix.T, (top.p < SIGNIFICANT).sum()

@@ -1,0 +1,1 @@
+"""The methods text and the TRIPOD+AI checklist, from what ran."""
