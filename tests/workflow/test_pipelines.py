@@ -194,7 +194,7 @@ def test_several_kinds_have_a_report_and_a_model_that_scores_other_people(here):
     run_here(config | {"analyses": {"a": analysis}, "figures": {"formats": ["png"], "dpi": 50}})
     page = " ".join(Path("out/index.html").read_text().split())
     assert re.search("In all, imaging (adds|is not shown to add) to the covariates", page)
-    assert "The pipeline all (window 20, 30; step 4; sparsity 0.5; alpha 1) took the edges" in page
+    assert "the volumes per window tuned over 20 and 30" in page
     chosen = table(RESULTS / "all/features.tsv")
     assert set(chosen.features) == {"partial", "dynamic", "falff", "tables"}
     assert "selected_on_all" in set(table(RESULTS / "audit.tsv").protocol)
