@@ -49,8 +49,9 @@ def permute(loop: Loop, settings: Permute, observed: float = np.inf) -> list[Rec
     loop = replace(loop, folds=loop.folds.without_final())
     rows, hits, null = [], 0, _null(loop, settings)
     for number in progress(range(settings.first, settings.last + 1), "permutations"):
-        rows.append({"method": settings.search.method, "permutation": number} | next(null))
-        hits += rows[-1][loop.folds.target.headline] >= observed - TIE
+        measured = next(null)
+        rows.append({"method": settings.search.method, "permutation": number} | measured)
+        hits += measured[loop.folds.target.headline] >= observed - TIE
         if hits == ENOUGH_HITS:
             break
     return rows
