@@ -5,7 +5,8 @@ and a shuffle is as if the two had traded their data. Where data and labels are 
 changes nothing, which makes a permutation test exact.
 """
 
-from collections import defaultdict
+import math
+from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,8 +14,8 @@ import numpy as np
 from boldsift.arrays import Array
 from boldsift.evaluation.folds import Folds, numbered
 
-# Trading within outer folds alone must leave this share of the freedom, and this much of it.
-LEAST_SHARE_OF_FREEDOM, LEAST_FREEDOM = 2 / 3, 20
+# Trading within outer folds alone must leave so many labellings, and this share of the freedom.
+FEWEST_LABELLINGS, LEAST_SHARE_OF_FREEDOM = 100_000, 0.6
 
 
 def _shapes(owners: Array, parts: list[int]) -> Array:
@@ -23,6 +24,17 @@ def _shapes(owners: Array, parts: list[int]) -> Array:
     for owner, part in zip(owners.tolist(), parts):
         held[owner].append(part)
     return numbered([tuple(sorted(held[owner])) for owner in owners.tolist()])
+
+
+def _log_orders(owners: Array, pools: Array, kinds: Array) -> float:
+    """The logarithm of how many ways the rows' owners can be ordered within their pools.
+
+    Owners of one kind are not told apart.
+    """
+    first = np.unique(owners, return_index=True)[1]
+    sizes, alike = Counter(pools[first].tolist()), Counter(zip(pools[first], kinds[first]))
+    orders, same = (sum(math.lgamma(1 + n) for n in each.values()) for each in (sizes, alike))
+    return orders - same
 
 
 @dataclass(frozen=True)
@@ -42,7 +54,7 @@ class Shuffler:
         outer = [np.flatnonzero(places).tobytes() for places in folds.held_out.T]
         free = cls._within(sites, folds, seed)
         by_fold = cls._within(numbered(list(zip(sites.tolist(), outer))), folds, seed)
-        needed = max(LEAST_FREEDOM, LEAST_SHARE_OF_FREEDOM * free.freedom)
+        needed = max(math.log(FEWEST_LABELLINGS), LEAST_SHARE_OF_FREEDOM * free.freedom)
         return by_fold if by_fold.freedom >= needed else free
 
     @classmethod
@@ -51,10 +63,15 @@ class Shuffler:
         return cls(folds, seed, cell, person_shape, _shapes(folds.family, person_shape.tolist()))
 
     @property
-    def freedom(self) -> int:
-        """The people, less one for each set of those who can take each other's places."""
-        sets = set(zip(self.family_shape.tolist(), self.person_shape.tolist()))
-        return len(np.unique(self.folds.same_brain)) - len(sets)
+    def freedom(self) -> float:
+        """The logarithm of how many labellings it can give. A number counts by its strata."""
+        folds = self.folds
+        strata = folds.target.strata(folds.labels).tolist()
+        person_kind = _shapes(folds.same_brain, numbered(list(zip(self.cell, strata))).tolist())
+        family_kind = _shapes(folds.family, person_kind.tolist())
+        like_members = numbered(list(zip(folds.family, self.person_shape)))
+        of_families = _log_orders(folds.family, self.family_shape, family_kind)
+        return of_families + _log_orders(folds.same_brain, like_members, person_kind)
 
     def _lined_up(self, family_order: Array, person_order: Array) -> Array:
         return np.lexsort(
