@@ -35,6 +35,7 @@ analyses:
     contrasts: [[patient, control]]
     paper: n2en
     cv: {outer: 10, repeats: 1, inner: 5} # outer: loo, site or a number of folds
+    permutations: 0 # without this line: a test of the first method against chance
     settings:
       # A list is tuned in the inner loop. A large gamma2 lets edges that change together share
       # the weight, so that Table 4 lists them all.
@@ -43,13 +44,25 @@ analyses:
   baseline:
     cohort: simulated
     contrasts: [[patient, control]]
-    methods: [edges-n2en, edges-svm, tangent-logistic] # the others are tested against the first
+    methods: [auto, edges-svm, tangent-logistic] # the others are tested against the first
 
   networks:
     cohort: simulated
     contrasts: [[patient, control], [sibling, control], [patient, sibling]]
     paper: ssn
     cv: {outer: 5, inner: 3}
+    permutations: 0
+
+  three:
+    cohort: simulated
+    contrasts: [[patient, sibling, control]] # several groups at once
+    methods: [auto]
+
+  symptoms:
+    cohort: simulated
+    targets: [symptoms] # a column of numbers
+    among: [patient, sibling]
+    methods: [auto, cpm]
 
 figures: # editing these redraws the figures and fits nothing
   formats: [png, pdf]

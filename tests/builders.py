@@ -76,7 +76,11 @@ def series_study(folder, count=16, **analysis):
         np.savetxt(folder / "series" / f"sub-{number:02d}.txt", region_series(number, number % 2))
     (folder / "participants.tsv").write_text("\n".join(lines) + "\n")
     cohort = {"participants": "participants.tsv", "timeseries": "series/sub-{id}.txt", "tr": 2}
-    analysis = {"methods": ["edges-svm"], "cv": {"outer": 3, "inner": 2}} | analysis
+    analysis = {
+        "methods": ["edges-svm"],
+        "cv": {"outer": 3, "inner": 2},
+        "permutations": 0,
+    } | analysis
     return {
         "output": "out",
         "cohorts": {"c": cohort},
@@ -99,11 +103,17 @@ def run_order(order):
     job.run(order)
 
 
+def _permute_only_if_asked(config):
+    for analysis in config.get("analyses", {}).values():
+        analysis.setdefault("permutations", 0)
+
+
 def run_here(config, target="all", without=()):
     """Bring results up to date without Snakemake, which is far quicker. Returns the jobs run.
 
     `without` names last steps to leave out, as the slow drawing of figures.
     """
+    _permute_only_if_asked(config)
     schedule = schedule_of(Plan(Study(config)))
     names = [name for name in schedule.targets[target] if name in schedule.outdated]
     names = [name for name in names if name.partition("/")[0] not in without]
@@ -114,6 +124,8 @@ def run_here(config, target="all", without=()):
 
 def snakemake(folder, config, *arguments, root=ROOT, command=None, succeeds=True):
     """Run the workflow in a folder, and return what it printed."""
+    if not isinstance(config, str):
+        _permute_only_if_asked(config)
     text = config if isinstance(config, str) else yaml.safe_dump(config, sort_keys=False)
     (folder / "study.yaml").write_text(text)
     command = command or [sys.executable, "-m", "snakemake", "--snakefile", root / "Snakefile"]

@@ -34,13 +34,21 @@ def test_shuffling_keeps_sites_families_and_stratified_folds(seed, outer, repeat
     assert 0.25 < np.mean(after.labels != folds.labels) < 0.75
 
 
-@pytest.mark.parametrize(("sites", "recur"), [(1, True), (8, False)])
-def test_training_sets_recur_unless_that_would_leave_too_little_to_shuffle(sites, recur):
-    folds = folds_for(people(80, sites), 10, 2)
+@pytest.mark.parametrize(("count", "recur"), [(80, True), (20, False)])
+def test_training_sets_recur_unless_that_would_leave_too_little_to_shuffle(count, recur):
+    folds = folds_for(people(count, sites=2), 10, 2)
     shuffler = Shuffler.of(folds, [0])
     assert np.array_equal(shuffler.shuffled(1).held_out, folds.held_out) == recur
     kept = [shuffler.shuffled(number).labels == folds.labels for number in range(50)]
-    assert np.mean(kept) == pytest.approx(0.5, abs=0.03)
+    assert np.mean(kept) == pytest.approx(0.5, abs=0.05)
+
+
+def test_freedom_counts_the_labellings_that_shuffling_gives():
+    listed = people(8, family_size=2)
+    listed |= {id_: replace(listed[id_], label=False) for id_ in ("000", "002")}
+    shuffler = Shuffler.of(folds_for(listed, 2, 1), [0])
+    drawn = {shuffler.shuffled(number).labels.tobytes() for number in range(300)}
+    assert len(drawn) == round(np.exp(shuffler.freedom)) == 6 * 2 * 2
 
 
 def test_a_patient_and_a_sibling_can_trade_labels():
@@ -70,6 +78,12 @@ def test_permutations_are_whole_runs_of_the_loop(method, target, outer, repeats)
         assert {name: row[name] for name in alone} == pytest.approx(alone)
 
 
+@pytest.mark.parametrize(("count", "outer", "ran"), [(16, 4, 2), (16, "loo", 5), (30, 3, 5)])
+def test_fewer_permutations_run_where_every_one_must_be_fitted_anew(count, outer, ran):
+    loop = loop_for("auto", small_features("auto", 30), folds_for(people(count), outer, 2))
+    assert len(permute(loop, Permute(settings_for("auto"), 0, 1, 5, most_if_refitted=2))) == ran
+
+
 def test_permutations_stop_once_chance_is_clear():
     loop = loop_for("auto", small_features("auto", 30), folds_for(people(30), 3, 2))
     settings = Permute(settings_for("auto"), 0, 1, 199, stops_early=True)
@@ -80,17 +94,17 @@ def test_permutations_stop_once_chance_is_clear():
     assert stopped[-1]["auc"] >= 0.5
 
 
-@pytest.mark.parametrize(("shared", "corrected"), [(True, [3 / 5, 2 / 5]), (False, [4 / 5, 2 / 5])])
-def test_p_is_corrected_for_the_methods_that_were_tried(shared, corrected):
-    nulls = {"a": [0.5, 0.8, 0.4, 0.6], "b": [0.75, 0.5, 0.4, 0.6], "baseline": [1, 1, 1, 1]}
+@pytest.mark.parametrize(("more", "corrected"), [([], [3 / 5, 2 / 5]), ([0.5], [4 / 5, 2 / 6])])
+def test_p_is_corrected_for_the_methods_that_were_tried(more, corrected):
+    nulls = {"a": [0.5, 0.8, 0.4, 0.6], "b": [0.75, 0.5, 0.4, 0.6, *more], "baseline": [1, 1, 1, 1]}
     observed = {"a": 0.7, "b": 0.78, "baseline": 0.9}
     rows = against_chance(
         TwoGroups(["x", "y"]),
         [{"method": method, "auc": area} for method, area in observed.items()],
         [{"method": method, "auc": area} for method in nulls for area in nulls[method]],
-        Metrics(dict.fromkeys(nulls, 4), ["a", "b"], shared, {}),
+        Metrics(dict.fromkeys(nulls, 4), ["a", "b"], {}),
     )
-    assert [row["permutation_p"] for row in rows] == [2 / 5, 1 / 5, 1]
+    assert [row["permutation_p"] for row in rows] == [2 / 5, 1 / (5 + len(more)), 1]
     assert [row["permutation_p_corrected"] for row in rows] == [*corrected, None]
 
 
@@ -99,7 +113,7 @@ def test_the_p_value_counts_ties_and_the_observed_result():
     assert p_value(1, [0.5] * 99) == 0.01
 
 
-@pytest.mark.parametrize("count", [16, 40], ids=["across folds", "within folds"])
+@pytest.mark.parametrize("count", [16, 48], ids=["across folds", "within folds"])
 def test_p_values_are_uniform_where_only_the_site_tells_the_groups_apart(count):
     rng, found = np.random.default_rng(0), []
     listed = {

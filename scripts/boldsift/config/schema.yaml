@@ -198,7 +198,13 @@ properties:
             regress: {type: array, items: {type: string}, uniqueItems: true, maxItems: 12, default: []}
             harmonize: {type: string}
         covariates: {type: boolean, default: true}
-        permutations: {type: integer, minimum: 0, maximum: 100000, default: 0}
+        permutations:
+          type: [integer, string]
+          minimum: 0
+          maximum: 100000
+          pattern: "^auto$"
+          description: auto, or a number from 0 to 100,000
+          default: auto
         audit:
           type: [boolean, array]
           items: {type: string}

@@ -1,7 +1,7 @@
 """A checked config, with every default in place. schema.yaml holds the rules and the defaults."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from boldsift.settings.cohort import MotionLimits
 from boldsift.settings.fitting import Adjustment
@@ -74,7 +74,7 @@ class AnalysisConfig:
     settings: dict[str, dict[str, Any]]  # each method checks its own
     adjust: Adjustment
     covariates: bool
-    permutations: int
+    permutations: int | Literal["auto"]
     audit: bool | list[str]
     contrasts: list[list[str]] = field(default_factory=list)
     targets: list[str] = field(default_factory=list)  # columns of numbers

@@ -34,12 +34,9 @@ def permuted_folds(included: Included, design: Design, number: int) -> Folds:
     return Shuffler.of(make_folds(included, design), [design.contrast.seed]).shuffled(number)
 
 
-def _null(loop: Loop, settings: Permute) -> Iterator[Record]:
-    shuffler = Shuffler.of(loop.folds, [settings.seed])
-    size = BATCH_IF_STOPPING if settings.stops_early else BATCH
-    for first in range(settings.first, settings.last + 1, size):
-        numbers = range(first, min(first + size, settings.last + 1))
-        labellings = list(map(shuffler.shuffled, numbers))
+def _null(loop: Loop, shuffler: Shuffler, numbers: range, batch: int) -> Iterator[Record]:
+    for start in range(0, len(numbers), batch):
+        labellings = list(map(shuffler.shuffled, numbers[start : start + batch]))
         for folds, votes in zip(labellings, loop.votes_for(labellings)):
             yield _measured(folds, votes)
 
@@ -47,9 +44,15 @@ def _null(loop: Loop, settings: Permute) -> Iterator[Record]:
 def permute(loop: Loop, settings: Permute, observed: float = np.inf) -> list[Record]:
     """One block. Told what the true labels gave, it stops early by Besag and Clifford's rule."""
     loop = replace(loop, folds=loop.folds.without_final())
-    rows, hits, null = [], 0, _null(loop, settings)
-    for number in progress(range(settings.first, settings.last + 1), "permutations"):
-        measured = next(null)
+    shuffler, numbers = (
+        Shuffler.of(loop.folds, [settings.seed]),
+        range(settings.first, settings.last + 1),
+    )
+    if set(replace(loop, folds=shuffler.shuffled(1)).training_keys) != set(loop.training_keys):
+        numbers = numbers[: settings.most_if_refitted]
+    null = _null(loop, shuffler, numbers, BATCH_IF_STOPPING if settings.stops_early else BATCH)
+    rows, hits = [], 0
+    for number, measured in zip(progress(numbers, "permutations"), null):
         rows.append({"method": settings.search.method, "permutation": number} | measured)
         hits += measured[loop.folds.target.headline] >= observed - TIE
         if hits == ENOUGH_HITS:
@@ -72,7 +75,8 @@ def against_chance(
     values: dict[str, list[float]] = {row["method"]: [] for row in metrics}
     for row in null:
         values[row["method"]].append(row[target.headline])
-    best = np.max([values[name] for name in settings.tried], 0) if settings.shared else None
+    tried = [values[name] for name in settings.tried]
+    best = np.max(tried, 0) if tried[0] and len(set(map(len, tried))) == 1 else None
     columns = []
     for row in metrics:
         observed, of_method = row[target.headline], values[row["method"]]

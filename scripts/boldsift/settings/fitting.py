@@ -83,7 +83,6 @@ class Gather:
 class Metrics:
     permutations: dict[str, int]  # the most that count, by method
     tried: list[str]  # the methods over which p is corrected: all but a baseline
-    shared: bool  # whether those all get the same permutations
     sites: dict[str, str]
 
 
@@ -100,6 +99,7 @@ class Permute:
     first: int
     last: int
     stops_early: bool = False  # once chance is clear
+    most_if_refitted: int | None = None  # a lower `last`, should the training sets not recur
 
 
 @dataclass(frozen=True)

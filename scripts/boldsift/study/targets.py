@@ -54,7 +54,7 @@ def people_of(cohort: Cohort, target: TargetSettings) -> tuple[Labelled, list[st
         if not values:
             raise StudyError(f"nobody{among} has a value in the column {target.column}.")
         raise StudyError(
-            f"{target.column} is only ever {listing(f'{value:g}' for value in values)}{among}. "
+            f"{target.column} is only ever {' or '.join(f'{x:g}' for x in values)}{among}. "
             "To tell groups apart, name it in columns.group and use 'contrasts'."
         )
     return scored, [person.id for person in members if numbers[person.id] is None]

@@ -13,9 +13,9 @@ PERMUTATION_BLOCKS = (1, 2, 5, 10, 20, 50)
 USUAL_PERMUTATIONS = 999
 # Under `permutations: auto`, the rough CPU seconds that any method may take, and the first.
 CHEAP_SECONDS, FIRST_METHOD_SECONDS = 30, 300
-FEWER_PERMUTATIONS = (499, 199, 99)
+AUTO_PERMUTATIONS = (USUAL_PERMUTATIONS, 499, 199, 99, 0)
 LEAST_SECONDS = 0.002  # of a training set, however few its people
-AT_ONCE = 1 / 200  # the cost of each labelling that a training set solves beside others
+AT_ONCE = 1 / 300  # the cost of each labelling that a training set solves beside others
 NETWORK_SECONDS = 0.15  # for 100 people
 AUDIT_FOLDS = 5
 MOST_AUDIT_SHUFFLES = 5
@@ -26,6 +26,11 @@ class Permutations:
     count: int
     per_job: int
     stops_early: bool = False
+    most_if_refitted: int | None = None  # should shuffling turn out to change the training sets
+
+
+def _affordable(seconds_each: float) -> int:
+    return next(n for n in AUTO_PERMUTATIONS if n * seconds_each <= FIRST_METHOD_SECONDS)
 
 
 @dataclass(frozen=True)
@@ -94,19 +99,25 @@ class Workload:
 
     @property
     def _solves_at_once(self) -> bool:
-        """Repeats leave no two people in the same folds, so then training sets do not recur."""
-        entry, analysis = self.analysis.entries[self.method], self.analysis
-        plain = not analysis.adjust(self.method) and analysis.cv.repeats == 1
-        return plain and entry.labellings_at_once
+        adjusted = self.analysis.adjust(self.method)
+        return self.analysis.entries[self.method].labellings_at_once and not adjusted
+
+    @property
+    def _seconds_if_refitted(self) -> float:
+        return max(self.run_seconds, LEAST_SECONDS * self.training_sets)
 
     @property
     def seconds_per_permutation(self) -> float:
-        whole = (
-            self.run_seconds if self.analysis.cv.repeats > 1 else self.seconds(self.training_sets)
-        )
+        """Training sets recur, and with them what is fitted without labels, unless folds repeat."""
+        if self.analysis.cv.repeats > 1:
+            return self._seconds_if_refitted
+        seconds, entry = self.seconds(self.training_sets), self.analysis.entries[self.method]
         if self._solves_at_once:
-            return whole * AT_ONCE
-        return max(whole, LEAST_SECONDS * self.training_sets)
+            return seconds * AT_ONCE
+        if not self.analysis.is_tuned(self.method):
+            parts = [kind.part for kind in entry.kinds if kind.part and kind.part.fitted_per_fold]
+            seconds *= 1 - sum(part.seconds for part in parts) / entry.seconds
+        return max(seconds, LEAST_SECONDS * self.training_sets)
 
     @property
     def permutation_seconds(self) -> float:
@@ -121,13 +132,9 @@ class Workload:
             sizes = (*PERMUTATION_BLOCKS, 1000) if self._solves_at_once else PERMUTATION_BLOCKS
             most = max(1, PERMUTATION_BLOCK_SECONDS / each)
             return Permutations(asked, max(size for size in sizes if size <= most))
-        if self.permutation_seconds <= CHEAP_SECONDS:
-            return Permutations(USUAL_PERMUTATIONS, USUAL_PERMUTATIONS)
-        if self.method == self.analysis.methods[0]:
-            for count in (USUAL_PERMUTATIONS, *FEWER_PERMUTATIONS):
-                if count * each <= FIRST_METHOD_SECONDS:
-                    return Permutations(count, count, stops_early=True)
-        return Permutations(0, 1)
+        is_cheap = self.permutation_seconds <= CHEAP_SECONDS
+        count = _affordable(each) if is_cheap or self.method == self.analysis.methods[0] else 0
+        return Permutations(count, count or 1, not is_cheap, _affordable(self._seconds_if_refitted))
 
     @property
     def audit(self) -> tuple[int, int]:

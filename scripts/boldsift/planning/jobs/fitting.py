@@ -202,7 +202,9 @@ class ContrastJobs:
         jobs, size, seed = [], planned.per_job, self.design.contrast.seed
         for number in range(math.ceil(planned.count / size)):
             first, last = number * size + 1, (number + 1) * size
-            settings = Permute(search, seed, first, last, planned.stops_early)
+            settings = Permute(
+                search, seed, first, last, planned.stops_early, planned.most_if_refitted
+            )
             seconds = work.seconds_per_permutation * size
             jobs.append(self._fitting(PERMUTE, method, settings, reads, seconds, number))
         return jobs
@@ -216,11 +218,8 @@ class ContrastJobs:
             "predictions": products(list(self.gathered.values()), "predictions"),
             "permutations": products(permutations),
         }
-        planned = {method: self._workload(method).permutations for method in self.gathered}
-        counts, tried = {name: each.count for name, each in planned.items()}, self.analysis.tried
-        whole = all(counts[name] and not planned[name].stops_early for name in tried)
-        shared = whole and len({counts[name] for name in tried}) == 1
-        settings = Metrics(counts, tried, shared, sites)
+        counts = {method: self._workload(method).permutations.count for method in self.gathered}
+        settings = Metrics(counts, self.analysis.tried, sites)
         return Job(METRICS, self.wildcards, settings, reads, cost=self.cohort.cost)
 
     def _sweep(self, method: str, grid: Grid) -> Job:

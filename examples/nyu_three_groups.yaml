@@ -1,0 +1,18 @@
+# Three groups at once at ABIDE's NYU site.
+output: results/nyu_three_groups
+
+cohorts:
+  nyu:
+    participants: data/abide/Phenotypic_V1_0b_preprocessed1.csv
+    columns: {id: SUB_ID, group: DSM_IV_TR, age: AGE_AT_SCAN, sex: SEX, motion: func_mean_fd}
+    where: {SITE_ID: [NYU]}
+    groups: {autism: [1], asperger: [2], control: [0]}
+    timeseries: "data/abide/ho_unfiltered/*_00{id}_rois_ho.1D"
+    tr: 2.0
+    atlas: {image: data/atlases/ho_mask_pad.nii.gz}
+
+analyses:
+  three:
+    cohort: nyu
+    contrasts: [[autism, asperger, control]]
+    methods: [auto, tangent-logistic, edges-svm]

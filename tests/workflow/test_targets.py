@@ -1,0 +1,164 @@
+"""Several groups and a number, from the config to the tables and the saved models."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import roc_auc_score
+
+from boldsift.commands.check import check
+from boldsift.study.study import Study
+from boldsift.study.workload import Workload
+from builders import region_series, run_here, series_study
+
+COUNT = 36
+GROUPS = ["patient", "sibling", "control"]
+
+
+def table(path):
+    return pd.read_csv(Path("out", path), sep="\t")
+
+
+def study(folder, **analysis):
+    """The coupling of two regions follows a score, and so do three groups. Two people lack it."""
+    config = series_study(folder, COUNT, methods=["auto"])
+    at = np.arange(COUNT)
+    severity = 1 - at % 3 / 2 + np.random.default_rng(0).normal(0, 0.1, COUNT)
+    for number in at:
+        series = region_series(number, 1.5 * severity[number], length=300, regions=6)
+        np.savetxt(f"series/sub-{number:02d}.txt", series)
+    people = pd.read_csv("participants.tsv", sep="\t").assign(
+        group=np.array(GROUPS)[at % 3],
+        panss=np.where(at < 2, np.nan, 50 + 30 * severity).round(1),
+        age=20 + at * 7 % 31,
+        months=12 * (20 + at * 7 % 31),
+        site=np.where(at % 2, "north", "south"),
+        yes=at % 2,
+    )
+    people.to_csv("participants.tsv", sep="\t", index=False)
+    config["cohorts"]["c"]["columns"] = {"age": "age", "site": "site"}
+    del config["analyses"]["a"]["contrasts"]
+    config["analyses"]["a"] |= analysis
+    return config
+
+
+def with_a_copy_to_score(config, model):
+    """The same people and scores under other data."""
+    Path("new").mkdir()
+    people = pd.read_csv("participants.tsv", sep="\t")
+    for number, id_ in enumerate(people.participant_id):
+        series = region_series(100 + number, 1.5 - number % 3 * 0.75, length=300, regions=6)
+        np.savetxt(f"new/{id_}.txt", series)
+    config["cohorts"]["new"] = config["cohorts"]["c"] | {"timeseries": "new/sub-{id}.txt"}
+    config["predictions"] = {"p": {"model": f"out/analyses/a/{model}/model.zip", "cohort": "new"}}
+    return config
+
+
+def test_three_groups_beside_a_pair(here):
+    folder = "_vs_".join(GROUPS)
+    config = study(here, contrasts=[GROUPS, GROUPS[::2]], permutations=19)
+    run_here(with_a_copy_to_score(config, f"{folder}/auto"), "evaluate")
+    assert table("analyses/a/patient_vs_control/metrics.tsv").sensitivity[0] > 0.9
+    for results in (f"analyses/a/{folder}", "predictions/p"):
+        rows = table(f"{results}/predictions.tsv").query("method == 'auto'")
+        measured = table(f"{results}/metrics.tsv").iloc[0]
+        scores = rows[[f"score_{group}" for group in sorted(GROUPS)]]
+        assert measured.auc == pytest.approx(roc_auc_score(rows.group, scores, multi_class="ovo"))
+        assert measured.auc > 0.75
+        assert (scores.idxmax(axis=1) == "score_" + rows.predicted).all()
+        siblings = rows[rows.group == "sibling"]
+        assert measured.sibling_sensitivity == pytest.approx(
+            np.mean(siblings.predicted == "sibling")
+        )
+        np.testing.assert_allclose(rows.filter(like="probability_").sum(axis=1), 1)
+    auto, covariates = table(f"analyses/a/{folder}/metrics.tsv").itertuples()
+    assert (auto.permutations, auto.permutation_p, auto.permutation_p_corrected) == (19, 0.05, 0.05)
+    assert covariates.auc_difference < 0
+    assert set(table(f"analyses/a/{folder}/audit.tsv").protocol) == {"honest", "selected_on_all"}
+
+
+def test_a_number_among_some_groups(here):
+    config = study(here, targets=["panss"], among=GROUPS[:2], methods=["auto", "cpm"])
+    config["analyses"]["a"]["adjust"] = {"regress": ["age"]}
+    assert "Analysis a: Left out for having no panss, 2: sub-00, sub-01." in check(config)[0]
+    run_here(with_a_copy_to_score(config, "panss/auto"), "evaluate")
+    metrics = table("analyses/a/panss/metrics.tsv").set_index("method")
+    assert metrics.n.to_dict() == {"auto": 22, "cpm": 22, "covariates-ridge": 22}
+    assert metrics.r["auto"] > 0.5 > metrics.r["covariates-ridge"]
+    rows = table("analyses/a/panss/predictions.tsv").query("method == 'auto'")
+    others = [rows.observed[rows.fold != fold].mean() for fold in rows.fold]
+    np.testing.assert_allclose(rows.training_mean, others)
+    errors = rows.predicted - rows.observed
+    explained = 1 - (errors**2).sum() / ((rows.observed - others) ** 2).sum()
+    assert metrics.loc["auto", ["r", "r2", "mae"]].tolist() == pytest.approx(
+        [rows.observed.corr(rows.predicted), explained, errors.abs().mean()]
+    )
+    assert len(table("analyses/a/panss/metrics_by_site.tsv")) == 6
+    scored, (measured,) = (
+        table("predictions/p/predictions.tsv"),
+        table("predictions/p/metrics.tsv").itertuples(),
+    )
+    assert (len(scored), measured.n) == (COUNT, COUNT - 2)
+    assert measured.r == pytest.approx(scored.observed.corr(scored.predicted))
+    assert measured.r > 0.5
+
+
+def test_the_number_is_no_covariate_and_no_feature_and_needs_no_groups(here):
+    config = study(here, targets=["months"], audit=False)
+    people = pd.read_csv("participants.tsv", sep="\t").drop(columns=["group", "panss"])
+    noise = np.random.default_rng(0).standard_normal((3, COUNT)).round(3)
+    people.assign(**dict(zip("xyz", noise))).to_csv("participants.tsv", sep="\t", index=False)
+    cohort = config["cohorts"]["c"]
+    del cohort["timeseries"], cohort["tr"]
+    cohort["tables"] = {"all": "participants.tsv"}
+    assert "Analysis a: Since it is predicted, age is no covariate here." in Study(config).notes()
+    run_here(config, "evaluate")
+    metrics = table("analyses/a/months/metrics.tsv")
+    assert metrics.n.tolist() == [COUNT, COUNT]
+    assert metrics.r.max() < 0.5
+
+
+@pytest.mark.parametrize(
+    ("analysis", "words"),
+    [
+        ({}, "give 'contrasts' of groups, or 'targets'"),
+        ({"targets": ["panss"], "contrasts": [GROUPS]}, "not both"),
+        ({"among": ["patient"], "contrasts": [GROUPS]}, "'among' chooses the people of 'targets'"),
+        ({"contrasts": [GROUPS], "paper": "n2en"}, "for pairs of groups"),
+        ({"contrasts": [[*GROUPS, "Patient"]]}, "are the same group"),
+        ({"targets": ["pans"]}, "no column 'pans'"),
+        ({"targets": ["site"]}, "is not a number"),
+        ({"targets": ["yes"]}, "yes is only ever 0 or 1"),
+        ({"targets": ["tables"]}, "the folder tables is the report's"),
+        ({"targets": ["panss"], "among": ["patients"]}, "no group 'patients'"),
+        ({"targets": ["panss"], "methods": ["tangent-logistic"]}, "tangent-logistic"),
+        ({"targets": ["months"], "adjust": {"regress": ["age"]}}, "age tells each person's months"),
+    ],
+)
+def test_what_cannot_work_is_refused_by_name(here, analysis, words):
+    assert words in "\n".join(Study(study(here, **analysis)).problems.lines)
+
+
+def test_permutations_follow_the_cost_by_default(here):
+    def planned(*methods):
+        config = study(here, contrasts=[GROUPS[::2]], methods=list(methods), cv={})
+        del config["analyses"]["a"]["permutations"]
+        analysis = Study(config).analyses["a"]
+        return [Workload(analysis, "patient_vs_control", each).permutations for each in methods]
+
+    first, cheap, costly = planned("edges-n2en", "auto", "edges-lasso")
+    assert 99 <= first.count < 999 == cheap.count
+    assert (first.stops_early, cheap.stops_early, costly.count) == (True, False, 0)
+    assert planned("falff-hts")[0].count == 0
+
+
+def test_by_default_a_first_method_at_chance_stops_early(here):
+    config = study(here, targets=["age"], methods=["cpm", "auto"], permutations="auto", audit=False)
+    config["analyses"]["a"] |= {"covariates": False, "cv": {"outer": 4, "inner": 3}}
+    run_here(config, "evaluate")
+    first, cheap = table("analyses/a/age/metrics.tsv").itertuples()
+    null = table("analyses/a/age/permutations.tsv").query("method == 'cpm'")
+    assert len(null) == first.permutations < 200 < cheap.permutations == 999
+    assert (null.r >= first.r).sum() == 20
+    assert first.permutation_p == pytest.approx(21 / (1 + len(null)))
