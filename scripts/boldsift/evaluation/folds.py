@@ -53,14 +53,6 @@ class Folds:
         return cls(target=target_of(TargetSettings(groups, column or None)), **arrays)
 
     @property
-    def positive(self) -> Array:
-        return self.labels
-
-    @property
-    def groups(self) -> list[str]:
-        return self.target.groups
-
-    @property
     def held_out(self) -> Array:
         """A mask, as (outer folds, people)."""
         return self.inner == HELD_OUT

@@ -8,7 +8,7 @@ import numpy as np
 from boldsift.evaluation.folds import Folds
 from boldsift.evaluation.outcome import Outcome as Outcome
 from boldsift.evaluation.statistics import DESIGN_EFFECT, Z_95, holm, normal_p
-from boldsift.evaluation.targets import Target, TwoGroups
+from boldsift.evaluation.targets import Target
 from boldsift.storage import Record
 
 SIGNIFICANT = 0.05
@@ -110,28 +110,3 @@ def by_site(predictions: list[Record], folds: Folds, sites: dict[str, str]) -> l
         for site in sorted(rows.keys() - {""})
         for method, repeats in read_outcomes(rows[site], folds).items()
     ]
-
-
-# The report's names for two groups.
-_TWO = TwoGroups(["positive", "negative"])
-MEASURES, CHANCE, TESTS = tuple(_TWO.measures), _TWO.chance, [*_TWO.tests, "auc_verdict"]
-measure, with_intervals = _TWO.measure, _TWO.with_intervals
-
-
-def compare(first: list[Outcome], other: list[Outcome]) -> Record:
-    return compare_methods(_TWO, first, other)
-
-
-def outcomes(
-    predictions: list[Record], positive_group: str, folds: Folds | None = None
-) -> dict[str, list[Outcome]]:
-    if folds:
-        return read_outcomes(predictions, folds)
-    rows: dict[str, dict[object, list[Record]]] = {}
-    for row in predictions:
-        sides = {key: _TWO.groups[row[key] != positive_group] for key in ("group", "predicted")}
-        rows.setdefault(row["method"], {}).setdefault(row["repeat"], []).append(row | sides)
-    return {
-        method: [outcome_of(_TWO, sorted(each, key=lambda row: row["id"])) for each in by.values()]
-        for method, by in rows.items()
-    }

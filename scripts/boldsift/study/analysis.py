@@ -49,7 +49,6 @@ class Analysis:
         self.paper = PAPERS.get(config.paper or "")
         self.notes: list[str] = []
         self.targets = targets_of(config)
-        self.contrasts = {folder: target.groups for folder, target in self.targets.items()}
         self.target_kinds = list(dict.fromkeys(target.kind for target in self.targets.values()))
         if self.paper and self.target_kinds != [TWO_GROUPS]:
             raise StudyError(

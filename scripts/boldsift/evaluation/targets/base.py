@@ -138,11 +138,7 @@ class Target(TargetSettings, ABC):
 
     def summary(self, repeats: list[Outcome], design_effect: float = DESIGN_EFFECT) -> Record:
         """The mean over repeats. They bring no new people, so intervals keep their width."""
-        return self.with_intervals(list(map(self.measure, repeats)), design_effect)
-
-    def with_intervals(
-        self, measured: list[dict[str, Estimate]], design_effect: float = DESIGN_EFFECT
-    ) -> Record:
+        measured = list(map(self.measure, repeats))
         columns: Record = {}
         for name in self.measures:
             defined = [each[name] for each in measured if not math.isnan(each[name][0])]
