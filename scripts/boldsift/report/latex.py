@@ -1,6 +1,7 @@
 """A table as LaTeX that fits an A4 page, whatever it holds.
 
-Wide cells are wrapped, and what is still too wide or too long continues in a further float.
+Wide cells are wrapped, and what is still too wide or too long continues in a further float. Where
+lines are shorter than we reckon, the table shrinks to them.
 """
 
 import itertools
@@ -10,10 +11,10 @@ import unicodedata
 from collections.abc import Iterator
 
 PREAMBLE = r"\usepackage[T1]{fontenc} \usepackage{booktabs,graphicx}"
-LINE = 104  # characters of 8 pt type between A4's margins of 25 mm
+LINE = 136  # characters of 8 pt type, about, between A4's margins of 25 mm
 GAP = 2  # characters between columns
 WIDEST_CELL, NARROWEST_CELL = 70, 20
-MOST_LINES = 42  # they leave room for a long caption
+MOST_LINES = 45  # they leave room for a long caption
 LONGEST_WORD = 20  # in a caption, beyond which it may break anywhere
 NUMERIC = re.compile(r"([-+(]?\d|< \d|n/a$|$)")
 SYMBOLS = {character: "\\" + character for character in "&%$#_{}"} | {
@@ -57,25 +58,29 @@ def _breakable(text: str) -> str:
     )
 
 
+def _fits(widths: list[int]) -> bool:
+    return sum(widths) + GAP * len(widths) <= LINE
+
+
 def _widths(header: Row, rows: list[Row]) -> list[int]:
-    """Each column's characters: what it needs, but for the widest, which share what is left."""
-    needed = [
-        max(*map(len, cells), *map(len, title.split()), len(title) * 2 // 5, 1)
-        for title, *cells in zip(header, *rows)
-    ]
+    """Each column's characters. Titles are wrapped first, and then the widest cells."""
+    columns = [(title, max(1, *map(len, cells))) for title, *cells in zip(header, *rows)]
+    if _fits(whole := [max(len(title), cells) for title, cells in columns]):
+        return whole
+    needed = [max(cells, *map(len, title.split()), len(title) * 2 // 5) for title, cells in columns]
     for limit in range(WIDEST_CELL, NARROWEST_CELL - 1, -1):
-        widths = [min(width, limit) for width in needed]
-        if sum(widths) + GAP * len(widths) <= LINE:
+        if _fits(widths := [min(width, limit) for width in needed]):
             break
     return widths
 
 
-def _column_sets(widths: list[int]) -> list[list[int]]:
-    """Those that fit side by side. Each set starts with the first column, which names the rows."""
-    sets = [[0]]
-    for column in range(1, len(widths)):
-        if sum(widths[at] + GAP for at in [*sets[-1], column]) > LINE:
-            sets.append([0])
+def _column_sets(rows: list[Row], widths: list[int]) -> list[list[int]]:
+    """Those that fit side by side. Each set starts with the columns that name the rows."""
+    names = [0] if len({row[0] for row in rows}) == len(rows) else [0, 1][: len(widths)]
+    sets = [[*names]]
+    for column in range(len(names), len(widths)):
+        if not _fits([widths[at] for at in [*sets[-1], column]]):
+            sets.append([*names])
         sets[-1].append(column)
     return sets
 
@@ -109,7 +114,7 @@ def latex_table(title: str, caption: str, header: Row, rows: list[Row]) -> str:
     """LaTeX gives it its number."""
     widths = _widths(header, rows)
     tabulars: list[list[str]] = []
-    for columns in _column_sets(widths):
+    for columns in _column_sets(rows, widths):
         titles, *cells = ([row[at] for at in columns] for row in [header, *rows])
         tabulars += _tabulars(titles, cells, [widths[at] for at in columns])
     source = [f"% Needs {PREAMBLE}"]

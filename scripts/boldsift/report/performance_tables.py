@@ -36,7 +36,7 @@ def performance(results: Results, tables: TableSet) -> None:
         | ({} if results.null.empty else {"Permutation p": p_text(row["permutation_p"])})
         for method, row in results.overall.iterrows()
     ]
-    caption = f"{results.title}, under {results.protocol}, with 95% intervals."
+    caption = f"Held-out results for {results.title} under {results.protocol}, with 95% intervals."
     tables.add("performance", "Performance", caption, rows)
 
 
