@@ -11,7 +11,7 @@ from matplotlib.colors import Normalize
 from matplotlib.patches import Rectangle
 
 from boldsift.arrays import Array
-from boldsift.report.connectome import DIVERGING
+from boldsift.report.connectome import DIVERGING, shortened
 from boldsift.report.figures import COLOURS, GREY, PAGE_WIDTH, FigureSet
 from boldsift.report.results import Results
 from boldsift.report.words import capitalised, counted, usual_setting
@@ -29,8 +29,13 @@ SHADE = "#e6f0f8"
 class Stage:
     title: str
     lines: list[str]
-    picture: Picture | None
+    picture: Picture
     is_fitted: bool = False  # on each training set
+
+
+def rows_by_group(results: Results) -> Array:
+    """Of the cohort's features, with the positive class first."""
+    return results.folds.rows[np.argsort(~results.folds.labels, kind="stable")]
 
 
 def matrix(values: Array) -> Picture:
@@ -49,8 +54,7 @@ def bars(lengths: dict[str, float], colours: list[str], longest: float) -> Pictu
 
     def draw(axes: Axes) -> None:
         axes.barh(range(len(lengths)), list(lengths.values()), 0.3, color=colours, align="edge")
-        for at, words in enumerate(lengths):
-            text = words if len(words) <= 18 else f"{words[:9]}…{words[-8:]}"
+        for at, text in enumerate(shortened(list(lengths), 18)):
             axes.text(0, at, text, size=SMALL - 0.5, va="bottom", clip_on=True)
         axes.set(xlim=(-0.04 * longest, 1.04 * longest), ylim=(max(len(lengths), 3) - 0.5, -0.8))
 
@@ -63,9 +67,10 @@ def people(contrasts: list[Results], figures: FigureSet) -> Stage:
     }
     lines, rows = [counted(sum(sizes.values()), "person", "people")], contrasts[0].people
     if "volumes" in rows and "tr" in rows:
-        lines.append(
-            f"Median of {rows.volumes.median():.0f} volumes at TR {rows.tr.median():.3g} s"
-        )
+        lines += [
+            f"Median TR {rows.tr.median():.3g} s",
+            f"Median volumes {rows.volumes.median():.0f}",
+        ]
     lengths: dict[str, float] = {f"{group}: {count}": count for group, count in sizes.items()}
     colours = [figures.group_colour(at) for at in range(len(sizes))]
     return Stage("Cohort", lines, bars(lengths, colours, max(sizes.values())))
@@ -102,7 +107,7 @@ def held_out(
         axes.axvline(0, color=GREY, linewidth=0.6, linestyle=":")
 
     area, accuracy = (results.estimate(method, name).short for name in ("auc", "accuracy"))
-    return Stage(title, [*lines, f"Held out: AUC {area}, accuracy {accuracy}"], draw, True)
+    return Stage(title, [*lines, f"Held-out AUC {area}", f"Accuracy {accuracy}"], draw, True)
 
 
 def flow_chart(stages: list[Stage], results: Results, figures: FigureSet, pictures: str) -> None:
@@ -125,8 +130,7 @@ def flow_chart(stages: list[Stage], results: Results, figures: FigureSet, pictur
         title = textwrap.fill(stage.title, columns - 4, max_lines=2, placeholder="…")
         axes.text(left + width / 2, top - 0.05, title, ha="center", va="bottom")
         frame = axes.inset_axes((left, top, width, PICTURE), transform=axes.transData)
-        if stage.picture:
-            stage.picture(frame)
+        stage.picture(frame)
         frame.set_axis_off()
         box = Rectangle((left, top), width, PICTURE, facecolor="white", edgecolor=GREY, lw=0.6)
         axes.add_patch(box)

@@ -23,7 +23,7 @@ def _tried(ingredient: Ingredient, grid: Grid) -> list[Tried]:
     def words(key: str) -> str:
         return parameters[key].words or key if key in parameters else key
 
-    fixed = {key: value for key, value in ingredient.fixed.items() if key != imported.PATH}
+    fixed = {key: value for key, value in ingredient.fixed.items() if key in parameters}
     return [Tried(name, words(key), values[name]) for key, name in ingredient.tuned.items()] + [
         Tried("", words(key), [value]) for key, value in fixed.items()
     ]
@@ -32,7 +32,9 @@ def _tried(ingredient: Ingredient, grid: Grid) -> list[Tried]:
 def _learner_words(ingredient: Ingredient, kinds: list[str]) -> str:
     """Of a selector or a model, under the analysis's kinds of target."""
     if path := ingredient.fixed.get(imported.PATH):
-        return str(path)
+        version, nested = ingredient.fixed[imported.VERSION], ingredient.fixed[imported.NESTED]
+        words = f"{path} (version {version})" if version else str(path)
+        return words if nested == "{}" else f"{words}, given {nested}"
     part = load(ingredient.implementation)
     words, *for_several = dict.fromkeys(
         map(part.words_for, sorted(kinds, key=lambda kind: kind == SEVERAL_GROUPS))

@@ -16,13 +16,8 @@ from boldsift.report.score_panels import score_panels
 
 WEIGHT = "Cumulative absolute weight"
 SHADES = "magma_r"
+VALUES = {"falff": "fALFF", "maps": "Patch mean", "tables": "Value"}  # by the kind of features
 Bands = dict[str, pd.DataFrame]  # each one's top regions
-
-
-def feature_name(results: Results, method: str) -> str:
-    """What the values of a band or view are."""
-    names = {"falff": "fALFF", "maps": "Patch mean", "tables": "Value"}
-    return names[results.settings.methods[method].reads[0]]
 
 
 def _as_bars(bands: Bands, figures: FigureSet) -> None:
@@ -71,7 +66,8 @@ def _on_the_brain(results: Results, bands: Bands, features: Arrays, figures: Fig
 
 
 def against_scores(results: Results, bands: Bands, features: Arrays, figures: FigureSet) -> None:
-    rows, name = results.folds.rows, feature_name(results, results.paper.methods[0])
+    (kind,) = results.settings.methods[results.paper.methods[0]].reads
+    rows, name = results.folds.rows, VALUES[kind]
     values = adjusted(results, features["values"][rows].reshape(len(rows), -1), rows)
     leaders = {
         f"{name} ({band_name(band)}) in\n{shortened([row.region])[0]}": values[:, row.feature]

@@ -120,9 +120,7 @@ def overview(contrasts: list[Results], figures: FigureSet) -> None:
     results = contrasts[0]
     method = results.paper.methods[0]
     features, selected = results.features(method), results.selected_features(method)
-    values = features["values"][
-        results.folds.rows[np.argsort(~results.folds.labels, kind="stable")]
-    ]
+    values = features["values"][flow_chart.rows_by_group(results)]
     weights = np.zeros(values.shape[1:])
     weights.flat[selected.feature] = selected.mean_weight
     band = "band" if results.settings.methods[method].reads == ["falff"] else "view"

@@ -130,7 +130,7 @@ def draw(results: Results, figures: FigureSet) -> None:
 
 def pipeline(contrasts: list[Results], figures: FigureSet) -> None:
     results = contrasts[0]
-    method, rows = results.paper.methods[0], results.folds.rows
+    method, rows = results.paper.methods[0], flow_chart.rows_by_group(results)
     networks = results.features(method)["correlations"][rows]
     regions, edges = networks.shape[1], networks[:, *np.triu_indices(networks.shape[1], 1)]
     stages = [
@@ -139,20 +139,19 @@ def pipeline(contrasts: list[Results], figures: FigureSet) -> None:
         Stage(
             "Features",
             part_lines(results, method, Role.FEATURES),
-            flow_chart.standardised(edges[np.argsort(~results.folds.labels, kind="stable")]),
+            flow_chart.standardised(edges),
             is_fitted=True,
         ),
     ]
-    pictures = "the groups' sizes; the mean network; people by edges"
-    if results.settings.methods[method].of(Role.SELECTION):
-        lines = part_lines(results, method, Role.SELECTION)
-        picture = None
-        if method == selector(results):
-            lines += flow_chart.kept(results, method, edges.shape[1])
-            picture = flow_chart.matrix(weight_matrix(results.selected_features(method), regions))
-            pictures += "; the mean weights"
+    pictures = "the groups' sizes; the mean network; people by the edges that features come from"
+    selection, model = (part_lines(results, method, role) for role in (Role.SELECTION, Role.MODEL))
+    if method == selector(results):
+        lines = selection + flow_chart.kept(results, method, edges.shape[1])
+        picture = flow_chart.matrix(weight_matrix(results.selected_features(method), regions))
         stages.append(Stage(f"Selection: {results.labels[method]}", lines, picture, is_fitted=True))
-    model = part_lines(results, method, Role.MODEL)
+        pictures += "; the mean weights"
+    else:
+        model = selection + model
     stages.append(flow_chart.held_out(results, method, figures, "Classifier", model))
     flow_chart.flow_chart(stages, results, figures, pictures)
 

@@ -31,9 +31,9 @@ LAYERS = {"components": "Components", "hidden": "Layer 1", "hidden2": "Layer 2",
 
 def pipeline(contrasts: list[Results], name: str, figures: FigureSet) -> None:
     results = contrasts[0]
-    method, rows = results.paper.methods[0], results.folds.rows
+    method, rows = results.paper.methods[0], flow_chart.rows_by_group(results)
     measured = clustering_of(results, name)
-    clustering = measured["clustering"][rows[np.argsort(~results.folds.labels, kind="stable")]]
+    clustering = measured["clustering"][rows]
     regions, is_fitted = clustering.shape[1], name != "pearson"
     networks = flow_chart.matrix(networks_of(results, name)["networks"][rows].mean(0))
     about = [in_words(name), f"{regions} regions", f"Density {measured['density'].mean():.0%}"]

@@ -37,16 +37,16 @@ def _statement(role: Role, method: MethodFacts, earlier: dict[str, MethodFacts])
     clauses = method.of(role)
     if not clauses:
         return "all features were kept"
-    words = "; and ".join(map(_in_full, clauses))
+    words = ", and ".join(map(_in_full, clauses))
     if alike := [label for label, other in earlier.items() if other.of(role) == clauses]:
         words = f"{joined(clause.brief for clause in clauses)}, as in {alike[0]}"
     if role == Role.MODEL and method.votes:
-        return f"each band or view had a model of its own, {words}, and they voted"
+        return f"a vote was taken among one model per band or view, each {words}"
     if role == Role.MODEL:
         return f"the model was {words}"
     if role == Role.SELECTION:
         return f"features were {words}"
-    scaled = "; each kind was scaled to the same total variance" if clauses[1:] else ""
+    scaled = ", each kind scaled to the same total variance" if clauses[1:] else ""
     return f"the features were {words}{scaled}"
 
 
