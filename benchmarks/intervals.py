@@ -23,7 +23,7 @@ from boldsift.settings.targets import TargetSettings
 from boldsift.storage import Record
 from boldsift.study.methods import METHODS, for_target
 
-COHORTS, EDGES, CHANGED, UNSEEN, INNER, MODELS_FOR_TRUTH = 1000, 300, 24, 600, 3, 5
+COHORTS, EDGES, CHANGED, UNSEEN, INNER, MODELS_FOR_TRUTH = 500, 300, 24, 600, 3, 5
 TARGETS = {
     "Two groups": TargetSettings(["a", "b"]),
     "Three groups": TargetSettings(["a", "b", "c"]),
@@ -46,7 +46,6 @@ class Case:
 
 
 CASES = [
-    Case("Two groups", 46, "loo", (0, 0), 0),
     Case("Two groups", 46, 10, (0, 0), 0),
     Case("Two groups", 100, 10, (0, 0), 0),
     Case("Two groups", 46, "loo", (0.5, 0.5), 0),
