@@ -61,7 +61,7 @@ analyses:
   symptoms:
     cohort: simulated
     targets: [symptoms] # a column of numbers
-    among: [patient, sibling]
+    among: [patient]
     methods: [auto, cpm]
 
 figures: # editing these redraws the figures and fits nothing

@@ -8,6 +8,7 @@ import pytest
 
 from boldsift.evaluation.audit import audit
 from boldsift.evaluation.permutations import against_chance, p_value, permute, statistics
+from boldsift.evaluation.predictions import prediction_rows
 from boldsift.evaluation.shuffling import Shuffler
 from boldsift.evaluation.targets import TwoGroups
 from boldsift.settings.fitting import AuditedMethod, Metrics, Permute
@@ -82,6 +83,24 @@ def test_permutations_are_whole_runs_of_the_loop(method, target, outer, repeats)
 def test_fewer_permutations_run_where_every_one_must_be_fitted_anew(count, outer, ran):
     loop = loop_for("auto", small_features("auto", 30), folds_for(people(count), outer, 2))
     assert len(permute(loop, Permute(settings_for("auto"), 0, 1, 5, most_if_refitted=2))) == ran
+
+
+@pytest.mark.parametrize("target", [TWO_GROUPS, SEVERAL_GROUPS, NUMBER])
+@pytest.mark.parametrize("method", ["auto", "edges-ttest"])
+def test_no_held_out_label_reaches_a_probability_or_a_permutations_votes(method, target):
+    folds, features = folds_for(people_for(target, 30), 3, 2), small_features(method, 30)
+    held_out = folds.split(0)[1]
+    labels = folds.labels.copy()
+    labels[held_out] = np.roll(labels[held_out], 1)
+    answers, votes = [], []
+    for each in (folds, replace(folds, labels=labels)):
+        loop = loop_for(method, features, each)
+        rows = list(prediction_rows(method, each, loop.run()))[: len(held_out)]
+        answers.append([row | {each.target.label_column: None} for row in rows])
+        votes.append(next(loop.votes_for([each]))[0])
+    assert answers[0] == answers[1]
+    assert np.array_equal(votes[0][:, held_out], votes[1][:, held_out])
+    assert not np.array_equal(votes[0], votes[1])
 
 
 def test_permutations_stop_once_chance_is_clear():

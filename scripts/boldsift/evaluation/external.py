@@ -147,6 +147,7 @@ def predict(
     files.folder.mkdir(parents=True, exist_ok=True)
     write_tsv(files.predictions, rows)
     write_tsv(files.subjects, subject_rows(settings.people, kept.people))
-    if tested := [row for row in rows if row["id"] in settings.tested and not row["in_training"]]:
+    counted = set(settings.tested) - seen
+    if tested := [row for row in rows if row["id"] in counted]:
         measured = _metrics(target, tested, kept, settings)
         write_tsv(files.metrics, [{"method": model["method"]} | measured])

@@ -38,6 +38,16 @@ def training_sets(folds: Folds, across_folds: bool = True) -> list[Uses]:
     return list(sets.values())
 
 
+def _by_training_set(labellings: list[Folds]) -> list[list[tuple[int, int]]]:
+    """The (labelling, outer fold) pairs that have the same people, in inner folds of like sizes."""
+    sets: dict[tuple[bytes, bytes], list[tuple[int, int]]] = {}
+    for at, folds in enumerate(labellings):
+        for outer, assignment in enumerate(folds.inner):
+            absent, sizes = np.minimum(assignment, 0), np.bincount(assignment[assignment >= 0])
+            sets.setdefault((absent.tobytes(), sizes.tobytes()), []).append((at, outer))
+    return list(sets.values())
+
+
 @dataclass(frozen=True)
 class Loop:
     method: Method
@@ -215,29 +225,20 @@ class Loop:
         kept = {key: self.fitted.setdefault(key, {}) for key in self.training_keys}
         return replace(self, folds=folds, fitted=kept)
 
-    def _untuned_votes_for(self, labellings: list[Folds]) -> Array:
+    def _untuned_votes_for(self, labellings: list[Folds]) -> list[Array]:
         """A training set is met once, with all the labellings that have it."""
-        uses: dict[bytes, list[tuple[int, int]]] = {}
-        for at, folds in enumerate(labellings):
-            for fold, assignment in enumerate(folds.inner):
-                sizes = np.bincount(assignment[assignment >= 0])
-                key = np.minimum(assignment, 0).tobytes() + sizes.tobytes()
-                uses.setdefault(key, []).append((at, fold))
-        votes = None
-        for alike in uses.values():
-            first, fold = labellings[alike[0][0]], alike[0][1]
-            training, held_out = first.split(fold)
-            labels = np.array([labellings[at].labels[training] for at, _ in alike])
-            inner = np.array([labellings[at].inner[each, training] for at, each in alike])
-            method = self._keeping_its_fits(first).method_in(fold)
+        votes: dict[int, Array] = {}
+        for uses in _by_training_set(labellings):
+            folds, fold = labellings[uses[0][0]], uses[0][1]
+            training, held_out = folds.split(fold)
+            labels = np.array([labellings[at].labels[training] for at, _ in uses])
+            inner = np.array([labellings[at].inner[outer, training] for at, outer in uses])
+            method = self._keeping_its_fits(folds).method_in(fold)
             inner_votes, raw = method.for_labellings(
-                first.rows[training], labels, inner, first.rows[held_out], self.settings[0]
+                folds.rows[training], labels, inner, folds.rows[held_out], self.settings[0]
             )
-            if votes is None:
-                votes = np.empty((len(labellings), first.repeats, raw.shape[1], len(first.ids)))
-            for (at, each), scaled in zip(
-                alike, first.target.scale(inner_votes, labels).apply(raw)
-            ):
-                votes[at, first.repeat[each]][:, held_out] = scaled
-        assert votes is not None
-        return votes
+            scaled = folds.target.scale(inner_votes, labels).apply(raw)
+            shape = folds.repeats, scaled.shape[1], len(folds.ids)
+            for (at, outer), found in zip(uses, scaled):
+                votes.setdefault(at, np.empty(shape))[folds.repeat[outer]][:, held_out] = found
+        return [votes[at] for at in range(len(labellings))]

@@ -23,6 +23,7 @@ from boldsift.study.papers import PAPERS
 from boldsift.study.targets import Labelled, people_of, targets_of
 
 MAX_CANDIDATES = 10_000
+MOST_LISTED = 100  # of the people who lack a target's number
 
 
 def method_grid(method: str, chosen: Record, entries: Mapping[str, Entry] = METHODS) -> Grid:
@@ -55,7 +56,6 @@ class Analysis:
                 "the papers' figures and tables are for pairs of groups. Remove 'paper', and name "
                 "the paper's methods in 'methods'."
             )
-        self.unscored: dict[str, list[str]] = {}  # by target: those who lack its number
         self.bandpass, self.filter_folder = self._filter()
         self.people: dict[str, Labelled] = {}
         self.covariates: list[Covariate] = []
@@ -99,11 +99,10 @@ class Analysis:
 
     def _find_people(self, folder: str) -> None:
         target = self.targets[folder]
-        self.people[folder], self.unscored[folder] = people_of(self.cohort, target)
-        if lacking := self.unscored[folder]:
-            self.notes.append(
-                f"Left out for having no {target.column}, {len(lacking)}: {listing(lacking)}."
-            )
+        self.people[folder], lacking = people_of(self.cohort, target)
+        if lacking:
+            who = listing(lacking, MOST_LISTED)
+            self.notes.append(f"Left out for having no {target.column}, {len(lacking)}: {who}.")
 
     def _labels_by_id(self, folder: str) -> dict[str, Label]:
         return {person.id: label for person, label in self.people[folder]}
