@@ -21,6 +21,7 @@ Picture = Callable[[Axes], object]
 # Lengths are in inches.
 GAP, TITLE, PICTURE, LINE, BANNER = 0.2, 0.36, 0.72, 0.115, 0.24
 CHARACTERS_PER_INCH = 19
+MOST_CELLS = 100  # along a side
 SMALL = 6.5  # points
 SHADE = "#e6f0f8"
 
@@ -45,7 +46,9 @@ def matrix(values: Array) -> Picture:
 
 
 def standardised(values: Array) -> Picture:
-    """People by features."""
+    """People by features, of which a picture this small can show only a sample."""
+    row_step, column_step = (math.ceil(size / MOST_CELLS) for size in values.shape)
+    values = values[::row_step, ::column_step]
     return matrix((values - values.mean(0)) / np.maximum(values.std(0), 1e-12))
 
 
