@@ -25,7 +25,9 @@ COHORT = {"simulate": {"groups": {"patient": 4, "control": 4}, "voxel_size": 12,
 ANALYSIS = {"cohort": "c", "contrasts": [["patient", "control"]], "methods": ["edges-n2en"]}
 CONFIG = {
     "cohorts": {"c": COHORT | {"exclude": {"max_translation": None}}},
-    "analyses": {"a": ANALYSIS | {"cv": {"outer": 2, "inner": 2}, "covariates": False}},
+    "analyses": {
+        "a": ANALYSIS | {"cv": {"outer": 2, "inner": 2}, "covariates": False, "permutations": 0}
+    },
     "figures": {"formats": ["png"], "dpi": 60},
 }
 PREDICTIONS = "results/analyses/a/patient_vs_control/predictions.tsv"
