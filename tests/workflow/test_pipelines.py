@@ -196,7 +196,7 @@ def test_several_kinds_have_a_report_and_a_model_that_scores_other_people(here):
     assert re.search("In all, imaging (adds|is not shown to add) to the covariates", page)
     assert "the volumes per window tuned over 20 and 30" in page
     chosen = table(RESULTS / "all/features.tsv")
-    assert set(chosen.features) == {"partial", "dynamic", "falff", "tables"}
+    assert set(chosen.features) == {"partial", "dynamic", "falff", "tables", "covariates"}
     assert "selected_on_all" in set(table(RESULTS / "audit.tsv").protocol)
 
     # Scored from its file, the model gives its own people what it gave them in memory.

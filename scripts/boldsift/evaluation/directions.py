@@ -4,24 +4,34 @@ Its weights cannot be negative, so a fold's model sees only edges that are stron
 The tuned direction serves the classifier; a table of altered edges needs both.
 """
 
-from boldsift.arrays import Arrays
-from boldsift.evaluation.gather import selected_features
+from boldsift.evaluation.explaining.fitted import Fitted
+from boldsift.evaluation.explaining.rows import by_weight
+from boldsift.evaluation.explaining.stability import stabilities
+from boldsift.evaluation.folds import Included
 from boldsift.evaluation.nested import ByFold, Loop
+from boldsift.settings.fitting import Design
 from boldsift.storage import Record
 
 
-def weights_by_direction(loop: Loop, chosen: ByFold, about: Arrays) -> list[Record]:
+def weights_by_direction(
+    loop: Loop, chosen: ByFold, included: Included, design: Design
+) -> list[Record]:
     """Rows as in features.tsv. Each fold is fitted again, with its other settings as tuned."""
     folds, rows = loop.folds, []
-    for direction in ("patients", "controls"):
-        selections = {}
-        for fold in range(len(folds)):
+    final = Fitted.in_fold(loop, len(folds), chosen[str(len(folds))])
+    (edges,) = final.feature_sets()
+    for direction in ({"direction": "patients"}, {"direction": "controls"}):
+        tuned = [
+            loop.settings[chosen[str(at)]["candidate"]] | direction for at in range(len(folds))
+        ]
+        selections = []
+        for fold, setting in enumerate(tuned):
             training = folds.split(fold)[0]
-            setting = loop.settings[chosen[str(fold)]["candidate"]] | {"direction": direction}
             found = loop.method_in(fold).select(
                 folds.rows[training], folds.labels[training], setting
             )
             weighted = found["weights"] != 0
-            selections[str(fold)] = {key: found[key][weighted] for key in ("selected", "weights")}
-        rows += selected_features(selections, about)
+            selections.append({key: found[key][weighted] for key in ("selected", "weights")})
+        (stability,) = stabilities(final, [edges], tuned, folds, included, design)
+        rows += by_weight(edges, selections, stability)
     return rows

@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from boldsift.arrays import Array
-from boldsift.evaluation.folds import Folds, Included, make_folds
+from boldsift.evaluation.folds import Folds
 from boldsift.evaluation.nested import Loop
 from boldsift.evaluation.shuffling import Shuffler
 from boldsift.evaluation.targets import Target
 from boldsift.progress import progress
-from boldsift.settings.fitting import Design, Metrics, Permute
+from boldsift.settings.fitting import Metrics, Permute
 from boldsift.storage import Record
 
 TIE = 1e-9  # metrics pass through text with ten digits
@@ -28,10 +28,6 @@ def _measured(folds: Folds, votes: Array) -> Record:
     target = folds.target
     merits = target.merits(*target.tally(votes), folds.labels)
     return {name: merits[name].mean() for name in target.null_measures}
-
-
-def permuted_folds(included: Included, design: Design, number: int) -> Folds:
-    return Shuffler.of(make_folds(included, design), [design.contrast.seed]).shuffled(number)
 
 
 def _null(loop: Loop, shuffler: Shuffler, numbers: range, batch: int) -> Iterator[Record]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from boldsift.settings.cohort import Listed, Screening
 from boldsift.settings.features import Features
+from boldsift.settings.reading import AtlasChoice
 from boldsift.settings.recipes import Recipe, Value
 from boldsift.settings.targets import Label, TargetSettings
 from boldsift.storage import Record
@@ -71,12 +72,23 @@ class Block:
 
 @dataclass(frozen=True)
 class Gather:
-    method: str
-    recipe: Recipe
-    grid: Grid
+    search: Search
+    design: Design
+    atlas: AtlasChoice | None
+    other_atlases: dict[int, AtlasChoice]  # by the place of a kind of features that has its own
     description: Record  # the start of model.json
     atlas_files: dict[str, str]
     on_other_atlas: list[bool]  # for each kind of features
+
+    @property
+    def recipe(self) -> Recipe:
+        return self.search.recipe
+
+
+@dataclass(frozen=True)
+class Refit:
+    search: Search
+    design: Design
 
 
 @dataclass(frozen=True)

@@ -1,19 +1,28 @@
-"""One method's blocks, as tables and a saved model."""
+"""One method's blocks, as tables, an explanation and any saved model."""
 
 from boldsift.evaluation import gather, saved
-from boldsift.evaluation.folds import Folds
-from boldsift.evaluation.nested import candidates
+from boldsift.evaluation.explaining.explanation import EMPTY_HEADERS, Explanation
+from boldsift.evaluation.folds import Folds, included_ids
+from boldsift.evaluation.loading import make_loop, read_features
 from boldsift.running.job import Running
 from boldsift.settings.fitting import Gather
-from boldsift.storage import read_groups, write_tsv
+from boldsift.storage import read_groups, write_arrays, write_tsv
 
 
 def run(job: Running[Gather]) -> None:
-    folds, features = Folds.load(job.input("folds")), job.inputs("features")
+    search, folds, files = (
+        job.settings.search,
+        Folds.load(job.input("folds")),
+        job.inputs("features"),
+    )
     selections, votes = read_groups(job.inputs("selections")), read_groups(job.inputs("votes"))
-    for role, rows in gather.tables(job.settings, folds, features, selections, votes).items():
-        write_tsv(job.output(role), rows)
-    final = str(len(folds))
-    setting = candidates(job.settings.grid)[selections[final]["candidate"]]
-    training = saved.Training(folds, job.input("summary"), features)
-    saved.save(job.output("model"), job.settings, setting, votes[final], training)
+    loop = make_loop(search, read_features(files, search.recipe), folds, job.inputs("fitted"))
+    explanation = Explanation(loop, selections, included_ids(job.input("summary")), job.settings)
+    tables = gather.tables(search, folds, files, selections, votes) | explanation.tables()
+    for role, rows in tables.items():
+        write_tsv(job.output(role), rows, EMPTY_HEADERS.get(role, ()))
+    write_arrays(job.output("leading_values"), explanation.leading_values(tables["features"]))
+    if "model" in job.order.outputs:
+        training = saved.Training(folds, job.input("summary"), files)
+        model = votes[str(len(folds))]
+        saved.save(job.output("model"), job.settings, explanation.fitted.setting, model, training)

@@ -1,6 +1,7 @@
 """The jobs that fit and measure a contrast's methods."""
 
 import math
+from dataclasses import replace
 
 from boldsift.planning import resources
 from boldsift.planning.job import CONTRAST, METHOD, Job, Product, Step, products
@@ -17,6 +18,7 @@ from boldsift.settings.fitting import (
     Member,
     Metrics,
     Permute,
+    Refit,
     Search,
     Sweep,
 )
@@ -41,6 +43,10 @@ GATHER = Step(
         "tuning": METHOD.tuning,
         "votes": METHOD.votes,
         "features": METHOD.features,
+        "regions": METHOD.regions,
+        "networks": METHOD.networks,
+        "views": METHOD.views,
+        "leading_values": METHOD.leading_values,
         "model": METHOD.model,
     },
 )
@@ -49,6 +55,7 @@ GATHER_TABLES = Step(
     "gather_tables",
     OF_METHOD,
     {role: path for role, path in GATHER.files.items() if role != "model"},
+    runs_like=GATHER.name,
 )
 METRICS = Step(
     "metrics",
@@ -177,22 +184,26 @@ class ContrastJobs:
             reads = folds | {"selections": selected}
             votes += self._fitting(TRAIN, method, block, reads, seconds, number).products()
             selections += selected
-        description = describe_model(self.analysis, self.contrast, method)
-        cohort = self.cohort.cohort
-        entry = self.entries[method]
-        recipe, grid = entry.recipe, self.analysis.grids[method]
-        elsewhere = [kind.atlas in cohort.config.other_atlases for kind in entry.kinds]
-        return Job(
-            GATHER if entry.is_saved else GATHER_TABLES,
-            self.wildcards | {"method": method},
-            Gather(method, recipe, grid, description, atlas_files(cohort, entry), elsewhere),
-            folds
-            | {"features": self.features[method], "selections": selections, "votes": votes}
-            | {"summary": self.cohort.summary},
-            sources=cohort.atlas_files,
-            loads=recipe.code,
-            cost=self.cohort.cost,
+        cohort, entry = self.cohort.cohort, self.entries[method]
+        atlases = [cohort.config.other_atlases.get(kind.atlas or "") for kind in entry.kinds]
+        settings = Gather(
+            search=self._search(method),
+            design=self.design,
+            atlas=cohort.config.atlas,
+            other_atlases={at: atlas for at, atlas in enumerate(atlases) if atlas},
+            description=describe_model(self.analysis, self.contrast, method),
+            atlas_files=atlas_files(cohort, entry),
+            on_other_atlas=list(map(bool, atlases)),
         )
+        reads = folds | {"selections": selections, "votes": votes, "summary": self.cohort.summary}
+        step = GATHER if entry.is_saved else GATHER_TABLES
+        job = self._fitting(step, method, settings, reads, work.seconds(work.outer_sets))
+        return replace(job, sources=job.sources + cohort.atlas_files)
+
+    def refit(self, step: Step, method: str) -> Job:
+        """A job that fits a method again, and so reads what its `gather` does."""
+        settings = Refit(self._search(method), self.design)
+        return replace(self.gathered[method], step=step, settings=settings)
 
     def _permutations(self, method: str) -> list[Job]:
         work, search = self._workload(method), self._search(method)

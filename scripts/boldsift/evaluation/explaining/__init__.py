@@ -1,0 +1,1 @@
+"""What a method's answers rest on, and how they grow with the sample."""
