@@ -36,6 +36,25 @@ rule permute:
         RUN_JOB
 
 
+rule learning_curve:
+    """Train the first method on parts of each training set."""
+    input:
+        inputs("learning_curve"),
+    output:
+        **outputs("learning_curve"),
+    log:
+        log("learning_curve"),
+    conda:
+        "../envs/environment.yaml"
+    resources:
+        mem_mb=memory("learning_curve"),
+        runtime=minutes("learning_curve"),
+    params:
+        order=order("learning_curve"),
+    shell:
+        RUN_JOB
+
+
 rule predict:
     """Score a cohort with a saved model."""
     input:

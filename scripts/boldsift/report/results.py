@@ -108,6 +108,11 @@ class Results:
         return self._paper
 
     @property
+    def comparators(self) -> list[str]:
+        """The methods that any paper only sets against its own."""
+        return self._paper.methods[1:] if self._paper else []
+
+    @property
     def positive(self) -> str:
         """Of two groups."""
         return self.names[0]

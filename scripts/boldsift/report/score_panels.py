@@ -52,7 +52,7 @@ def score_panels(
         axes.plot(ends, line, color=COLOURS[1])
         axes.set_xlabel(label, size=7)
         axes.set_ylabel(name)
-        axes.locator_params(nbins=4)
+        axes.locator_params(nbins=3)
         found.append((r, betainc((len(x) - 2) / 2, 0.5, max(0, 1 - r * r))))
     for axes, (r, _), p in zip(panels, found, holm(np.array([p for _, p in found]))):
         axes.set_title(f"r = {r:z.2f}, {p_words(p)}", size=8)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from boldsift.parts.network_names import network_name
 from boldsift.planning.job import ANALYSIS, COHORT, CONTRAST, Job, Product, Step, products
+from boldsift.planning.jobs import explaining
 from boldsift.planning.jobs.cohort import CohortJobs
 from boldsift.planning.jobs.directions import DIRECTIONS, directed_methods, direction_jobs
 from boldsift.planning.jobs.fitting import OF_CONTRAST, ContrastJobs
@@ -30,6 +31,7 @@ OVERVIEW_FIGURES = Step("overview_figures", "{analysis}", folders={"folder": ANA
 OVERVIEW_TABLES = Step("overview_tables", "{analysis}", folders={"folder": ANALYSIS.tables})
 QUALITY = Step("quality", "{cohort}", folders={"folder": COHORT.figures})
 STEPS = [DIRECTIONS, DRAW_FIGURES, DRAW_TABLES, OVERVIEW_FIGURES, OVERVIEW_TABLES, QUALITY]
+STEPS.append(explaining.LEARNING_CURVE)
 
 PERFORMANCE = Exhibits(
     Topic.PERFORMANCE,
@@ -124,6 +126,7 @@ class ExhibitJobs:
         """A contrast's exhibits."""
         read, paper = self.results[jobs.contrast], self.analysis.paper
         declared = [(PERFORMANCE, read), (PEOPLE, read), (VALIDITY, read), (SETTINGS, read)]
+        declared += explaining.exhibits(jobs, read)
         if jobs.audits:
             declared.append((AUDIT, products(jobs.audits)))
         if paper and paper.of_contrast:

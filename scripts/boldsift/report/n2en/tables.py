@@ -6,6 +6,7 @@ from boldsift.evaluation.statistics import holm
 from boldsift.report.adjusting import adjusted, adjustment_note
 from boldsift.report.brain_view import Layer, Mark, save_layers
 from boldsift.report.demographics import demographics
+from boldsift.report.explaining.stability import stability_cells, stability_words
 from boldsift.report.n2en.edges import ranked_edges, selector
 from boldsift.report.published import WARNING, beside_published, biomarker_table
 from boldsift.report.results import Results, p_text
@@ -73,12 +74,14 @@ def connections(results: Results, tables: TableSet, method: str) -> None:
         {"Rank": row.place, "Region A": row.region, "Region B": row.other_region}
         | {"Stronger in": results.positive if row.mean_weight > 0 else results.negative}
         | {"Mean weight": f"{abs(row.mean_weight):#.3g}", "Selected": f"{row.selected:.0%}"}
+        | stability_cells(row.stability, row.null_stability)
         for row in edges.itertuples()
     ]
     caption = (
         f"The edges to which {results.labels[method]} gave most weight, as the mean over folds, "
-        "and the share of folds that kept each. Edges that are stronger in either group are ranked "
-        "apart, and take turns."
+        "and the share of folds that kept each, which is high on noise too. Edges that are "
+        "stronger in either group are ranked apart, and take turns. "
+        + stability_words(has_patterns=False)
     )
     caption, rows = biomarker_table(results, method, caption, rows)
     tables.add("table4_connections", "Altered connections", caption, rows)

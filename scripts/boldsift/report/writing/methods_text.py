@@ -7,6 +7,7 @@ import pandas as pd
 from boldsift.report.results import Results
 from boldsift.report.words import joined
 from boldsift.report.writing import evaluation, imaging, participants
+from boldsift.report.writing.interpretation import interpretation
 from boldsift.report.writing.models import models, several_groups
 from boldsift.report.writing.references import cited_in
 from boldsift.settings.reporting import AnalysisFacts, CohortFacts
@@ -72,6 +73,7 @@ def describe(
             *(text.output for text in kinds),
         ],
         "Statistics": [evaluation.measures(contrasts), evaluation.chance(contrasts)],
+        "Interpretation": interpretation(contrasts),
         "Software": [software(versions)],
     }
     written = [(heading, paragraph(*lines)) for heading, lines in sections.items() if any(lines)]

@@ -1,0 +1,1 @@
+"""The exhibits that explain a method, and those that referees ask for."""
