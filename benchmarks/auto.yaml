@@ -26,7 +26,11 @@ cohorts:
     tr: 3.0
 
 analyses:
-  michigan: &comparison {cohort: michigan, contrasts: [[autism, control]], methods: [auto, tangent-logistic]}
+  michigan: &comparison
+    cohort: michigan
+    contrasts: [[autism, control]]
+    methods: [auto, tangent-logistic]
+    permutations: 0
   nyu: {<<: *comparison, cohort: nyu}
   usm: {<<: *comparison, cohort: usm}
   ucla: {<<: *comparison, cohort: ucla}

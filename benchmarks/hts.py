@@ -1,10 +1,10 @@
-"""H-TS at the paper's size, against its printed algorithm.
+"""H-TS against its printed algorithm: on real regions with `--real`, or else at the paper's size.
 
-First run `snakemake --cores 2 features --configfile examples/hts_simulated.yaml`. With `--whole`,
-our side of the nested study is run in full; otherwise it is extrapolated as the yardstick's is.
+For the latter, first run `snakemake --cores 2 features --configfile examples/hts_simulated.yaml`.
+With `--whole`, our side of the nested study is run in full, and not extrapolated.
 """
 
-from harness import ROOT, peak_megabytes, report, timed  # isort: skip
+from harness import ROOT, abide_series, peak_megabytes, report, timed  # isort: skip
 
 import itertools
 import sys
@@ -57,13 +57,32 @@ def loop_for(method: str, features: dict) -> Loop:
     design = Design(
         Contrast("a", TargetSettings(["a", "b"]), people, 0), CrossValidation("loo", "loo")
     )
-    own = build_method(METHODS[method].recipe, CohortFeatures.read([features]))
+    learner = build_method(METHODS[method].recipe, CohortFeatures.read([features]))
     return Loop(
-        own, make_folds(dict.fromkeys(ids, ""), design), candidates(method_grid(method, {}))
+        learner, make_folds(dict.fromkeys(ids, ""), design), candidates(method_grid(method, {}))
     )
 
 
-if __name__ == "__main__":
+def compare_grid(name: str, X: np.ndarray, y: np.ndarray, theirs: dict) -> None:
+    ours, solution = timed(lambda: hts.solve(X, y, PAIRS), 3)
+    objectives = [yardsticks.hts_objective(X, y, W, *p) for W, p in zip(solution.weights, PAIRS)]
+    excess = np.max(np.divide(objectives, optima(X, y, PAIRS))) - 1
+    note = f"Objectives are within {excess:.0e}."
+    report(f"{name}, 8 x 8 grid, {X.shape}", ours, sum(theirs[pair] for pair in PAIRS), note)
+
+
+def real_regions() -> None:
+    """Region fALFF of unfiltered series. The labels are the halves of the list of files."""
+    for site, people in (("USM", 45), ("USM", 101), ("NYU", 184)):
+        series = abide_series("ho_unfiltered", f"{site}*")
+        chosen = series[:: len(series) // people][:people]
+        values = np.array([yardsticks.falff(each, tr=2) for each in chosen])
+        X = standardise(values)["values"].transpose(1, 0, 2).copy()
+        y = np.where(np.arange(people) < people // 2, 1.0, -1.0)
+        compare_grid(site, X, y, printed_seconds(X, y, PAIRS))
+
+
+def papers_size() -> None:
     features = read_arrays(ROOT / "results/hts_simulated/cohorts/simulated/features/falff.npz")
     loop = loop_for("falff-hts", features)
     people, sets = len(loop.folds.ids), len(training_sets(loop.folds))
@@ -78,13 +97,7 @@ if __name__ == "__main__":
         theirs = printed_seconds(X, y, LEVELS)
         per_set.append(sum(theirs[pair] for pair in LEVELS))
         per_distinct.append(sum(theirs.values()))
-        ours, solution = timed(lambda X=X, y=y: hts.solve(X, y, PAIRS), 3)
-        objectives = [
-            yardsticks.hts_objective(X, y, W, *p) for W, p in zip(solution.weights, PAIRS)
-        ]
-        excess = np.max(np.divide(objectives, optima(X, y, PAIRS))) - 1
-        note = f"Objectives are within {excess:.0e}."
-        report(f"8 x 8 grid, {X.shape}", ours, sum(theirs[pair] for pair in PAIRS), note)
+        compare_grid("Simulated patches", X, y, theirs)
 
     costs = {}
     for method in (name for name in METHODS if name.startswith("falff-")):
@@ -97,3 +110,7 @@ if __name__ == "__main__":
     report("Nested leave-one-out", ours, np.mean(per_set) * people * (people - 1), note)
     report("The same, if it solved nothing twice", ours, np.mean(per_distinct) * sets)
     print(f"Peak memory: {peak_megabytes()} MB")
+
+
+if __name__ == "__main__":
+    real_regions() if "--real" in sys.argv else papers_size()

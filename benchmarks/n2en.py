@@ -12,7 +12,7 @@ from boldsift.solvers import n2en
 PAIRS = list(itertools.product(yardsticks.GRID, yardsticks.GRID))
 
 
-def compare(series: list[np.ndarray]) -> None:
+def compare(name: str, series: list[np.ndarray]) -> None:
     upper = np.triu_indices(series[0].shape[1], 1)
     with np.errstate(invalid="ignore"):
         X = np.nan_to_num([np.corrcoef(each.T)[upper] for each in series])
@@ -26,11 +26,15 @@ def compare(series: list[np.ndarray]) -> None:
         for a, b, pair in zip(solution.weights, weights, PAIRS)
     )
     note = f"Our objective is at most {excess:.0e} above; {solution.iterations.mean():.1f} steps."
-    report(f"{X.shape[0]} subjects by {X.shape[1]} edges", ours, theirs, note)
+    report(f"{name}, {X.shape[0]} subjects by {X.shape[1]} edges", ours, theirs, note)
 
 
 if __name__ == "__main__":
     michigan = abide_series("aal_filtered")
-    compare(michigan[32:77])
-    compare(michigan)
-    compare(abide_series("ho_unfiltered", "NYU*"))
+    compare("Michigan, band-passed", michigan[32:77])
+    compare("Michigan, band-passed", michigan)
+    for site in ("UCLA", "USM", "NYU"):
+        unfiltered = abide_series("ho_unfiltered", f"{site}*")
+        if len(unfiltered) > 45:
+            compare(f"{site}, unfiltered", unfiltered[:: len(unfiltered) // 45][:45])
+        compare(f"{site}, unfiltered", unfiltered)

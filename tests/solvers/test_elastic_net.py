@@ -46,6 +46,18 @@ def test_signed_solutions_meet_the_optimality_conditions(seed):
         assert (np.abs(pull[a == 0]) <= l1 + 1e-5).all()
 
 
+@pytest.mark.parametrize(("signed", "least"), [(False, 0.02), (True, 0.5), (True, 0.001)])
+def test_a_long_grid_of_many_features_gives_what_each_pair_gives_alone(signed, least):
+    """It is solved on a few of them, unless the penalties leave many active."""
+    X, y = problem(2, 60, 2500)
+    pairs = list(itertools.product(least * 2.0 ** np.arange(5), [0, 0.05, 1]))
+    together = elastic_net.solve(X, y, pairs, signed)
+    assert together.converged.all()
+    for pair, weights in zip(pairs, together.weights):
+        (alone,) = elastic_net.solve(X, y, [pair], signed).weights
+        np.testing.assert_allclose(weights, alone, atol=1e-4)
+
+
 def test_signed_is_x_beside_minus_x():
     X, y = problem(1, 20, 50)
     (doubled,) = n2en.solve(np.hstack([X, -X]), y, [(0.5, 1)]).weights

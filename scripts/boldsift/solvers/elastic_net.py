@@ -4,6 +4,8 @@ The dual has one variable per subject, the residual r, and a = shrink(X'r, l1) /
 quadratic, so Newton's method ends on the exact optimum once it has found the active features.
 Where l2 is too small for that, a proximal term stands in for it and is re-centred until the
 optimality conditions hold.
+
+Most features never become active. A long grid is solved on the likely ones, and the rest checked.
 """
 
 import numpy as np
@@ -18,6 +20,11 @@ MAX_STEPS = 2000
 # The proximal weight's first and last value, relative to the mean squared norm of a feature.
 FIRST_PROXIMAL, LAST_PROXIMAL = 3e-3, 1e-7
 SMALL_L2 = 1e-4  # on the same scale: below it, the proximal term is needed
+LONG_GRID = (
+    12  # pairs of penalties; with fewer, finding the likely features costs more than it saves
+)
+FEWEST_WORKING = 128  # features
+MOST_PRODUCTS = 400  # working features, whose inner products are then all taken at once
 
 
 @compiled(fastmath=True)
@@ -44,6 +51,16 @@ def _solve_positive_definite(matrix: Array, ridge: float, right: Array) -> Array
             total -= lower[k, i] * x[k]
         x[i] = total / lower[i, i]
     return x
+
+
+@compiled(fastmath=True)
+def _among(products: Array, chosen: Array, count: int) -> Array:
+    block = np.empty((count, count))
+    for at in range(count):
+        row = products[chosen[at]]
+        for other in range(count):
+            block[at, other] = row[chosen[other]]
+    return block
 
 
 @compiled(fastmath=True)
@@ -85,6 +102,7 @@ def _step_length(
 @compiled(fastmath=True)
 def _newton(
     features: Array,
+    products: Array,
     y: Array,
     l1: float,
     ridge: float,
@@ -97,8 +115,8 @@ def _newton(
 ) -> int:
     """Minimise the dual in place; z is X'r plus any proximal shift. Returns the steps taken.
 
-    `gram` is XX' over the features marked in `in_gram`. It is kept from call to call and only
-    corrected for the features that enter or leave.
+    `products` is X'X, or empty. `gram` is XX' over the features marked in `in_gram`. It is kept
+    from call to call and only corrected for the features that enter or leave.
     """
     count, subjects = features.shape
     chosen, leaving = np.empty(count, np.int64), np.empty(count, np.int64)
@@ -115,9 +133,10 @@ def _newton(
                     gradient[i] += weight * features[j, i]
         if active == 0:
             direction = -gradient
-        elif 2 * active < subjects:
+        elif active < (subjects if len(products) else subjects / 2):
             rows = _rows(features, chosen, active)
-            inner = _solve_positive_definite(rows @ rows.T, ridge, rows @ gradient)
+            block = _among(products, chosen, active) if len(products) else rows @ rows.T
+            inner = _solve_positive_definite(block, ridge, rows @ gradient)
             direction = inner @ rows - gradient
         else:
             entered = left = 0
@@ -157,20 +176,24 @@ def _newton(
 @compiled(fastmath=True)
 def _path(
     features: Array,
+    products: Array,
     y: Array,
     pairs: Array,
     order: Array,
     signed: bool,
     scale: float,
     largest: float,
-) -> tuple[Array, Array, Array]:
+    weights: Array,
+) -> tuple[Array, Array]:
+    """The weights are solved in place, from where they are or else from the last pair's."""
     count, subjects = features.shape
-    weights = np.zeros((len(pairs), count))
     steps, converged = np.zeros(len(pairs), np.int64), np.zeros(len(pairs), np.bool_)
     gram, in_gram = np.zeros((subjects, subjects)), np.zeros(count, np.bool_)
     r, previous, earlier_l1 = y.copy(), np.zeros(count), largest
     for k in order:
         l1, l2, a = pairs[k, 0], pairs[k, 1], weights[k]
+        if a.any():
+            r, previous, earlier_l1 = y - a @ features, a.copy(), 0.0
         # Scaling the residual with l1 keeps the active features, where a lower l1 alone would let
         # nearly all in. No optimal residual is longer than y.
         if earlier_l1 > 0 and r @ r > 0:
@@ -181,7 +204,9 @@ def _path(
             for j in range(count):
                 z[j] += proximal * previous[j]
             budget = MAX_STEPS - steps[k]
-            taken = _newton(features, y, l1, l2 + proximal, signed, r, z, gram, in_gram, budget)
+            taken = _newton(
+                features, products, y, l1, l2 + proximal, signed, r, z, gram, in_gram, budget
+            )
             steps[k] += taken
             moved = 0.0
             for j in range(count):
@@ -192,19 +217,73 @@ def _path(
             converged[k] = steps[k] < MAX_STEPS and proximal * moved <= TOLERANCE * largest
             if proximal:  # gently, while features still enter and leave
                 proximal = max(proximal * (0.5 if taken > 1 else 0.1), LAST_PROXIMAL * scale)
-    return weights, steps, converged
+    return steps, converged
+
+
+class _Grid:
+    """A problem's pairs of penalties, and their solutions so far."""
+
+    def __init__(self, X: Array, y: Array, pairs: Array, signed: bool) -> None:
+        self.X, self.y, self.pairs, self.signed = X, y, pairs, signed
+        self.solution = Solution.empty(len(pairs), X.shape[1:])
+        self.largest = float(np.abs(y @ X).max(initial=0))
+
+    def pulls(self, residuals: Array) -> Array:
+        """A feature is active where its pull exceeds l1."""
+        pulls = residuals @ self.X
+        return np.abs(pulls, out=pulls) if self.signed else pulls
+
+    def path(self, features: Array, products: Array, asked: Array, weights: Array) -> None:
+        """Solves some of the pairs, for these (features, subjects) alone."""
+        pairs = self.pairs[asked]
+        # Neighbours start from each other: down one l1 path, and back up the next.
+        turn = np.unique(-pairs[:, 1], return_inverse=True)[1]
+        order = np.lexsort((pairs[:, 0] * np.where(turn % 2, 1, -1), turn))
+        scale = float(np.vdot(features, features)) / max(1, len(features)) or 1.0
+        steps, self.solution.converged[asked] = _path(
+            features, products, self.y, pairs, order, self.signed, scale, self.largest, weights
+        )
+        self.solution.iterations[asked] += steps
+
+    def solve_on_few(self, asked: Array, merit: Array) -> Array | None:
+        """On the features of the highest merit, and on more until no other would be active.
+
+        Gives the merits that follow from the solutions, or nothing if those need many features.
+        A feature that has been active has an infinite merit.
+        """
+        count = 0
+        while True:
+            count = max(FEWEST_WORKING, count + count // 8, 2 * np.isinf(merit).sum())
+            if count > len(merit) // 3:
+                return None
+            working = np.sort(np.argpartition(-merit, count)[:count])
+            features, places = np.ascontiguousarray(self.X.T[working]), np.ix_(asked, working)
+            weights = self.solution.weights[places]
+            products = features @ features.T if count <= MOST_PRODUCTS else np.empty((0, 0))
+            self.path(features, products, asked, weights)
+            self.solution.weights[places] = weights
+            excess = self.pulls(self.y - weights @ features)
+            excess -= self.pairs[asked, :1]
+            merit = np.where(np.isinf(merit), np.inf, excess.max(0))
+            merit[working[weights.any(0)]] = np.inf
+            excess[:, working] = 0
+            if not len(asked := asked[excess.max(1) > TOLERANCE * self.largest]):
+                return merit
 
 
 def solve(X: ArrayLike, y: ArrayLike, penalties: Penalties, signed: bool = True) -> Solution:
     """X is (subjects, features), penalties are (l1, l2) pairs; weights (penalties, features)."""
-    features = np.ascontiguousarray(finite(X, "X", ["subjects", "features"]).T)
-    y, pairs = targets(y, features.shape[1]), penalty_pairs(penalties)
-    # Neighbours start from each other: down one l1 path, and back up the next.
-    turn = np.unique(-pairs[:, 1], return_inverse=True)[1]
-    order = np.lexsort((pairs[:, 0] * np.where(turn % 2, 1, -1), turn))
-    scale = float(np.vdot(features, features)) / max(1, len(features)) or 1.0
-    largest = float(np.abs(features @ y).max(initial=0))
-    return Solution(*_path(features, y, pairs, order, signed, scale, largest))
+    data = finite(X, "X", ["subjects", "features"])
+    y, pairs = targets(y, len(data)), penalty_pairs(penalties)
+    grid, every = _Grid(data, y, pairs, signed), np.arange(len(pairs))
+    if len(pairs) >= LONG_GRID:
+        densest = np.lexsort((-pairs[:, 1], pairs[:, 0]))[:1]  # it shows which features are likely
+        merit = grid.solve_on_few(densest, grid.pulls(y))
+        if merit is not None and grid.solve_on_few(every, merit) is not None:
+            return grid.solution
+        grid.solution.weights[:] = 0
+    grid.path(np.ascontiguousarray(data.T), np.empty((0, 0)), every, grid.solution.weights)
+    return grid.solution
 
 
 def solve_each(X: Array, y: Array, penalties: Penalties) -> Solution:
