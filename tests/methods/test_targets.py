@@ -17,6 +17,7 @@ from sklearn.linear_model import (
     RidgeClassifier,
 )
 from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import KernelCenterer
@@ -181,12 +182,17 @@ def test_imported_parts_give_what_scikit_learn_gives():
     np.testing.assert_array_equal(votes.T, peer.fit(X[KNOWN], GROUPS).predict_proba(X[NEW]))
 
 
-def test_auto_predicts_a_number_as_scikit_learns_ridge_does():
-    centred = X - X[KNOWN].mean(0)
-    design = np.c_[centred / X[KNOWN].var(0).sum() ** 0.5, np.full(60, blend.INTERCEPT**0.5)]
-    peer = Ridge(1, fit_intercept=False).fit(design[KNOWN], SCORES - SCORES.mean())
-    votes = method_for("auto", {"pearson": X}, NUMBER).trial(KNOWN, SCORES, NEW, [{}])
-    np.testing.assert_allclose(votes[0, 0], peer.predict(design[NEW]) + SCORES.mean())
+@pytest.mark.parametrize("width", [14, 66])
+def test_auto_predicts_a_number_by_scikit_learns_ridge_stretched_by_its_slope(width):
+    values = X[:, :width] + 0.01 * (width == 66) * np.r_[SCORES - 50, np.zeros(15)][:, None]
+    centred, y = values - values[KNOWN].mean(0), SCORES - SCORES.mean()
+    design = np.c_[centred / values[KNOWN].var(0).sum() ** 0.5, np.full(60, blend.INTERCEPT**0.5)]
+    peer = Ridge(1, fit_intercept=False).fit(design[KNOWN], y)
+    line = stats.linregress(cross_val_predict(peer, design[KNOWN], y, cv=LeaveOneOut()), y)
+    stretch = max(1, line.slope - line.stderr * np.sqrt(43 / 45))
+    assert (stretch > 1) == (width == 66)
+    votes = method_for("auto", {"pearson": values}, NUMBER).trial(KNOWN, SCORES, NEW, [{}])
+    np.testing.assert_allclose(votes[0, 0], stretch * peer.predict(design[NEW]) + SCORES.mean())
 
 
 def test_auto_scores_each_of_several_groups_against_the_rest():

@@ -13,7 +13,7 @@ from boldsift.parts.selector import kept_count
 from boldsift.parts.table import Table, standardise
 from boldsift.settings.recipes import Setting
 from boldsift.solvers import ttest
-from boldsift.solvers.blend import Ridge, blend, shares
+from boldsift.solvers.blend import Blend, Ridge
 from boldsift.solvers.labels import is_several
 from boldsift.storage import prefixed
 
@@ -67,34 +67,34 @@ class Auto(Method):
         self, rows: Array, labellings: Array, inner: Array, held_out: Array, setting: Setting
     ) -> tuple[Array, Array]:
         ridges = self._ridges(rows, labellings, held_out)
-        weights = shares(ridges)
-        inside = blend(weights, [ridge.without_folds(inner) for ridge in ridges])
-        return inside, blend(weights, [ridge.of_others() for ridge in ridges])
+        blend = Blend(ridges)
+        inside = blend.of([ridge.without_folds(inner) for ridge in ridges])
+        return inside, blend.of([ridge.of_others() for ridge in ridges])
 
     def inner_votes(self, rows: Array, labels: Array, inner: Array, setting: Setting) -> Array:
         return self.for_labellings(rows, labels[None], inner[None], rows[:0], setting)[0][0]
 
     def trial(self, rows: Array, labels: Array, held_out: Array, settings: list[Setting]) -> Array:
         ridges = self._ridges(rows, labels[None], held_out)
-        votes = blend(shares(ridges), [ridge.of_others() for ridge in ridges])
+        votes = Blend(ridges).of([ridge.of_others() for ridge in ridges])
         return votes.repeat(len(settings), 0)
 
     def train(self, rows: Array, labels: Array, setting: Setting, selection: Arrays) -> Arrays:
         ridges = self._ridges(rows, labels[None], rows[:0])
-        (by_view,) = shares(ridges)
-        model, bias = {}, 0.0
-        for (view, X), ridge, share in zip(self.views.items(), ridges, by_view):
+        blend = Blend(ridges)
+        model, bias = {}, blend.offset[0, 0]
+        for (view, X), ridge, weight in zip(self.views.items(), ridges, blend.weights[0]):
             (coefficients,) = ridge.coefficients
             on_everyone = np.zeros((1 + len(coefficients), len(X)))
             on_everyone[0, rows], on_everyone[1:, rows] = 1 / len(rows), coefficients
-            mean, *weights = on_everyone @ X
+            mean, *slopes = on_everyone @ X
             scale = 1 if view in self.kernels else standardise(X[rows])["scale"]
-            model[view] = share * np.array(weights) / scale**2
-            bias += share * ridge.bias[0] - model[view] @ mean
-        model["bias"] = np.asarray(bias)
+            model[view] = weight * np.array(slopes) / scale**2
+            bias = bias + weight * ridge.bias[0] - model[view] @ mean
+        model["bias"] = bias
         if not is_several(labels):
             model = {name: np.asarray(row) for name, (row,) in model.items()}
-        return model | {"shares": by_view}
+        return model | {"shares": blend.shares[0]}
 
     def vote(self, rows: Array, setting: Setting, model: Arrays) -> Array:
         return self.vote_on([X[rows] for X in self.views.values()], setting, model)

@@ -22,7 +22,7 @@ def _times(scores: Array, matrix: Array) -> Array:
 
 
 class Ridge:
-    """One view's model. A number is predicted in its units.
+    """One view's model. A number is predicted in its units, less its mean.
 
     Scores for groups are scaled by their leave-one-out values, so that views can be blended: those
     have a spread of 1, with 0 halfway between a group and the others.
@@ -38,12 +38,12 @@ class Ridge:
         self.inverse = np.linalg.inv(centred / self.size + INTERCEPT + ridge * np.eye(people))
         self.is_number = is_number(labellings)
         y = response(labellings) if is_several(labellings) else response(labellings)[:, None]
-        self.y = y - y.mean(-1, keepdims=True) if self.is_number else y
+        self.offset = y.mean(-1, keepdims=True) if self.is_number else np.zeros((len(y), 1, 1))
+        self.y = y - self.offset
         self.dual = _times(self.y, self.inverse)
         self.left_out = self.y - self.dual / np.diag(self.inverse)
         if self.is_number:
-            self.middle = -y.mean(-1, keepdims=True)
-            self.spread = np.ones_like(self.middle)
+            self.middle, self.spread = np.zeros_like(self.offset), np.ones_like(self.offset)
         else:
             self.middle = (_mean_of(self.left_out, y > 0) + _mean_of(self.left_out, y < 0)) / 2
             self.spread = self.left_out.std(-1, keepdims=True)
@@ -92,7 +92,7 @@ class Ridge:
         return areas.mean(-1) - 0.5, (1 / inside + 1 / outside).mean(-1) / 12
 
 
-def shares(ridges: list[Ridge]) -> Array:
+def _shares(ridges: list[Ridge]) -> Array:
     """(labellings, views): equal weights, but for as far as the views' skills truly differ.
 
     That is the share of the skills' variance that exceeds what chance gives a cohort of this size.
@@ -104,6 +104,28 @@ def shares(ridges: list[Ridge]) -> Array:
     return trust * merits / merits.sum(-1, keepdims=True) + (1 - trust) / len(ridges)
 
 
-def blend(weights: Array, scores: list[Array]) -> Array:
-    """Each view's scores, by their `shares`."""
-    return np.einsum("lr,rlvp->lvp", weights, np.array(scores))
+def _stretch(left_out: Array, y: Array) -> Array:
+    """Ridges shrink a number towards its mean. This undoes that, as far as the evidence goes.
+
+    It is the slope of the number on its leave-one-out predictions, less one standard error.
+    """
+    centred = left_out - left_out.mean(-1, keepdims=True)
+    squares = (centred**2).sum(-1).clip(1e-300)
+    slope = (centred * y).sum(-1) / squares
+    unexplained = ((y - slope[..., None] * centred) ** 2).mean(-1)
+    return np.maximum(slope - np.sqrt(unexplained / squares), 1)
+
+
+class Blend:
+    """A score is the `offset`, and each view's score times its weight."""
+
+    def __init__(self, ridges: list[Ridge]) -> None:
+        self.shares = self.weights = _shares(ridges)
+        first = ridges[0]
+        self.offset = first.offset
+        if first.is_number:
+            left_out = self.of([ridge.left_out for ridge in ridges]) - self.offset
+            self.weights = self.shares * _stretch(left_out, first.y)
+
+    def of(self, scores: list[Array]) -> Array:
+        return np.einsum("lr,rlvp->lvp", self.weights, np.array(scores)) + self.offset
