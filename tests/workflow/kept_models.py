@@ -20,6 +20,8 @@ def write_cohorts(folder, new):
         np.savetxt(folder / f"series/{number}.txt", own)
     people = {"participant_id": numbers, "group": np.where(numbers % 2, "patient", "control")}
     people |= {"age": 20 + numbers * 7 % 11, "sex": np.where(numbers % 3, "F", "M")}
+    people["subtype"] = np.where(numbers % 3 == 2, "sibling", people["group"])
+    people["severity"] = 30 + 8 * (numbers % 2) + numbers * 3 % 5
     pd.DataFrame(people | {"site": numbers // 2 % 2}).to_csv(folder / "people.csv", index=False)
     for view, values in (("spread", np.std(series, axis=1)), ("peak", np.max(series, axis=1))):
         table = pd.DataFrame(values, pd.Index(numbers, name="participant_id"), list("abcdefghijkl"))

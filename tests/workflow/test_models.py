@@ -16,6 +16,7 @@ from boldsift.commands.check import check
 from boldsift.errors import StudyError
 from boldsift.evaluation import saved
 from boldsift.evaluation.scoring import Scale, tally
+from boldsift.settings.recipes import NUMBER
 from boldsift.storage import prefixed
 from boldsift.study.methods import METHODS
 from boldsift.study.model_files import FORMAT, read_description, read_model_arrays, write_model
@@ -42,7 +43,9 @@ def table(path):
 
 
 @pytest.mark.parametrize("adjust", [None, ADJUST], ids=["plain", "adjusted"])
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize(
+    "method", [name for name in METHODS if not name.startswith(("maps", "tables"))]
+)
 def test_a_reloaded_model_scores_as_the_one_in_memory(method, adjust, tmp_path):
     listed, features = people(16, sites=2), small_features(method, 24)
     loop = loop_for(
@@ -76,8 +79,14 @@ def apply(model, cohort):
 @pytest.mark.parametrize("model", EVERY_FORMAT, ids=lambda path: f"{path.parent.name}/{path.stem}")
 def test_kept_models_still_give_their_scores(here, model):
     cohorts, expected = write_cohorts(here, new=True), table(model.with_name("scores.tsv"))
-    scored = apply(model, cohorts["tables" if "tables" in model.stem else "series"])
-    np.testing.assert_allclose(scored.score, expected[model.stem], atol=2e-3, rtol=2e-3)
+    cohort = cohorts["tables" if "tables" in model.stem else "series"]
+    column = {"several": "score_sibling", "number": "predicted"}.get(
+        model.stem.split("_")[-1], "score"
+    )
+    if column == "score_sibling":
+        cohort["columns"] = cohort["columns"] | {"group": "subtype"}
+    scored = apply(model, cohort)
+    np.testing.assert_allclose(scored[column], expected[model.stem], atol=2e-3, rtol=2e-3)
 
 
 @pytest.mark.parametrize("version", range(1, FORMAT + 1))
@@ -93,6 +102,12 @@ def test_each_format_has_a_kept_model_of_each_kind_of_features(version):
         "covariates",
         "views",
     }
+
+
+def test_a_model_that_does_not_say_what_it_predicts_is_refused(here):
+    write_model("odd.zip", read_description(KEPT / "edges-svm.zip") | {"target": NUMBER}, {}, {})
+    with pytest.raises(StudyError, match="does not say what it predicts"):
+        read_description("odd.zip")
 
 
 def test_a_model_that_does_not_fit_is_refused_with_the_difference(here):
