@@ -33,7 +33,7 @@ def write_study(folder: Path, people: int, regions: int, **analysis: object) -> 
     (folder / "people.csv").write_text("\n".join(rows))
     cohort = {"participants": "people.csv", "timeseries": "series/{id}.txt", "tr": TR}
     cohort |= {"orientation": "time-by-regions", "columns": {"age": "age"}}
-    analysis = {"cohort": "c", "contrasts": [["patient", "control"]]} | analysis
+    analysis = {"cohort": "c", "contrasts": [["patient", "control"]], "permutations": 0} | analysis
     config = {"cohorts": {"c": cohort}, "analyses": {"a": analysis}}
     (folder / "study.yaml").write_text(yaml.safe_dump(config))
 

@@ -43,7 +43,7 @@ class Case:
     target: str
     parts: dict
     peer: BaseEstimator
-    grid: dict
+    grid: dict | list[dict]
 
 
 def cases(edges: np.ndarray) -> list[Case]:
@@ -63,7 +63,10 @@ def cases(edges: np.ndarray) -> list[Case]:
             NUMBER,
             {"select": ttest, "model": "kda"},
             selecting(KernelRidge(0.1, kernel="rbf"), f_regression),
-            {"select__k": counts},
+            [
+                {"select__k": [k], "model__gamma": [0.25 / (k * edges.var(0).mean())]}
+                for k in counts
+            ],
         ),
         Case(
             "SVR",
