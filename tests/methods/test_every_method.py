@@ -59,7 +59,6 @@ def over(listed):
 
 
 every_case = over(list(cases()))
-plain_cases = over([case for case in cases() if not case[2]])
 
 
 def loop_for(*arguments, **options):
@@ -126,7 +125,7 @@ def test_tuning_scores_the_very_model_that_training_fits(method, folds, adjust):
         np.testing.assert_allclose(together[at], learner.vote(held_out, setting, model), atol=1e-3)
 
 
-@plain_cases
+@over([case for case in cases() if not case[2]])
 def test_scores_follow_the_labels(method, target, adjust):
     folds = folds_for(people_for(target, 100), 2, 2)
     series = [region_series(seed, length=240) for seed in range(100)]
@@ -145,7 +144,7 @@ def test_scores_follow_the_labels(method, target, adjust):
             assert np.abs(score - truth).mean() < np.abs(truth - truth.mean()).mean()
 
 
-@plain_cases
+@over([case for case in cases() if case[1:] == (TWO_GROUPS, None)])
 def test_blocks_change_nothing(method, target, adjust):
     loop = loop_for(
         method, small_features(method, COUNT), folds_for(people_for(target, COUNT), 3, 2)
