@@ -129,7 +129,7 @@ class ExhibitJobs:
         declared += explaining.exhibits(jobs, read)
         if jobs.audits:
             declared.append((AUDIT, products(jobs.audits)))
-        if paper and paper.of_contrast:
+        if paper and paper.of_contrast:  # only its figures wait for the sweeps
             declared.append((replace(paper.of_contrast, tables=None), products(jobs.sweeps)))
             declared.append((replace(paper.of_contrast, figures=None), []))
         return declared
@@ -137,9 +137,12 @@ class ExhibitJobs:
     def _results(self, jobs: ContrastJobs) -> list[Product]:
         """All that `Results` may open of a contrast."""
         read = products([jobs.folds, jobs.metrics, *jobs.gathered.values(), self.cohort.subjects])
+        for method, entry in jobs.entries.items():
+            if self.analysis.paper or "views" in entry.reads:  # the methods text names auto's views
+                read += jobs.features[method]
         if self.analysis.paper:
             for method in self.analysis.methods:
-                read += jobs.features[method] + products(jobs.networks[method])
+                read += products(jobs.networks[method])
                 read += products([self._unsmoothed(job) for job in jobs.networks[method]])
             read += products(direction_jobs(jobs)) + self.adjusted_for
         return read + self.covariates
