@@ -329,6 +329,7 @@ def test_jobs_open_only_the_files_that_they_declare(config):
     config["analyses"] = {
         "hts": quick | {"cohort": "scans", "paper": "hts", "methods": ["falff-ttest"]},
         "n2en": adjusted | {"paper": "n2en", "methods": ["edges-n2en"], "permutations": 1},
+        "auto": quick | {"methods": ["auto"]},
         "ssn": copy.deepcopy(adjusted) | {"paper": "ssn", "methods": ["ssn-pca"], "audit": True},
     }
     model = "out/analyses/hts/patient_vs_control/falff-ttest/model.zip"
