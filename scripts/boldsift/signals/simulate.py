@@ -21,11 +21,13 @@ BANDS = {
     "slow2": (0.198, 0.25),
 }
 # At full effect, a region's amplitude in a band is multiplied by exp(change).
+# fALFF is a share, so the region's other bands move the other way: the wider the band, and if it
+# grows, the further. These changes leave each band's own effect over twice any such side effect.
 PLANTED_BANDS: list[Record] = [
-    {"region": "Precuneus_L", "band": "slow5", "change": 0.6},
-    {"region": "Occipital_Mid_L", "band": "slow4", "change": -0.4},
-    {"region": "Temporal_Mid_L", "band": "slow3", "change": 0.45},
-    {"region": "Postcentral_R", "band": "slow2", "change": 0.35},
+    {"region": "Precuneus_L", "band": "slow5", "change": 0.5},
+    {"region": "Occipital_Mid_L", "band": "slow4", "change": -0.5},
+    {"region": "Temporal_Mid_L", "band": "slow3", "change": -0.4},
+    {"region": "Postcentral_R", "band": "slow2", "change": 0.45},
 ]
 # The two regions share a signal whose share of their variance moves by about `change`.
 PLANTED_EDGES: list[Record] = [
