@@ -123,7 +123,7 @@ def folds_of(case: Case, labels: np.ndarray) -> Folds:
 
 def row_of(case: Case) -> str:
     """Groups are the same in every cohort, and so are their folds."""
-    rng, target = np.random.default_rng(0), TARGETS[case.target]
+    rng, target = np.random.default_rng(1), TARGETS[case.target]
     folds = None if target.column else folds_of(case, labels_of(rng, target, case.people))
     rates = np.mean([one_cohort(rng, case, folds) for _ in range(COHORTS)], axis=0)
     return f"{case.title} {' | '.join(f'{rate:.1%}' for rate in rates)} |"

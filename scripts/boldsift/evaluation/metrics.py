@@ -7,7 +7,7 @@ import numpy as np
 
 from boldsift.evaluation.folds import Folds
 from boldsift.evaluation.outcome import Outcome as Outcome
-from boldsift.evaluation.statistics import DESIGN_EFFECT, Z_95, holm, normal_p
+from boldsift.evaluation.statistics import Z_95, holm, normal_p
 from boldsift.evaluation.targets import Target
 from boldsift.storage import Record
 
@@ -48,7 +48,7 @@ def compare_methods(target: Target, first: list[Outcome], other: list[Outcome]) 
     pairs, name = list(zip(first, other)), target.headline
     values = np.array([headline_of(target, first), headline_of(target, other)])
     variance = np.mean([target.difference_variance(*pair) for pair in pairs])
-    difference, error = values[1] - values[0], math.sqrt(DESIGN_EFFECT * variance)
+    difference, error = values[1] - values[0], math.sqrt(target.design_effect * variance)
     widest = 2 * (1 - target.chance)
     of_errors = [target.compare_errors(*pair) for pair in pairs]
     return {test: np.median([each[test] for each in of_errors]) for test in target.error_tests} | {

@@ -29,6 +29,7 @@ class Target(TargetSettings, ABC):
     tuned_by: ClassVar[tuple[str, str]]  # the second settles ties
     shortcut_measures: ClassVar[tuple[str, ...]]  # of audit.tsv
     null_measures: ClassVar[tuple[str, ...]]  # of permutations.tsv
+    design_effect: ClassVar[float] = DESIGN_EFFECT  # by which cross-validation widens variances
     error_tests: ClassVar[tuple[str, ...]] = ()  # paired tests beside the headline's
 
     @property
@@ -136,9 +137,10 @@ class Target(TargetSettings, ABC):
         """The columns of metrics_by_site.tsv that count people."""
         return {"n": outcome.people()}
 
-    def summary(self, repeats: list[Outcome], design_effect: float = DESIGN_EFFECT) -> Record:
+    def summary(self, repeats: list[Outcome], design_effect: float | None = None) -> Record:
         """The mean over repeats. They bring no new people, so intervals keep their width."""
         measured = list(map(self.measure, repeats))
+        design_effect = design_effect or self.design_effect
         columns: Record = {}
         for name in self.measures:
             defined = [each[name] for each in measured if not math.isnan(each[name][0])]

@@ -38,6 +38,7 @@ class Number(Target):
     tuned_by = ("r2", "r")
     shortcut_measures = ("r", "mae")
     null_measures = ("mae", "r")
+    design_effect = 2.8  # at the groups' 2.2, intervals of R² and of differences cover only 92%
 
     @property
     def measures(self) -> dict[str, str]:
