@@ -198,7 +198,9 @@ def test_auto_predicts_a_number_by_scikit_learns_ridge_stretched_by_its_slope(wi
 def test_auto_scores_each_of_several_groups_against_the_rest():
     method = method_for("auto", {"pearson": X}, SEVERAL_GROUPS)
     apart = [method.trial(KNOWN, group == GROUPS, NEW, [{}])[0, 0] for group in range(3)]
-    np.testing.assert_allclose(method.trial(KNOWN, GROUPS, NEW, [{}])[0], apart, atol=1e-9)
+    gains = method.trial(KNOWN, GROUPS, NEW, [{}])[0] / apart
+    np.testing.assert_allclose(gains / gains[:, :1], 1)
+    assert gains[1, 0] < gains[0, 0]  # the middle group cannot be told from the rest
 
 
 @pytest.mark.parametrize("method", ["auto", "edges-svm", "edges-n2en", "edges-tikhonov", "cpm"])

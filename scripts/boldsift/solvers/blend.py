@@ -47,6 +47,9 @@ class Ridge:
         else:
             self.middle = (_mean_of(self.left_out, y > 0) + _mean_of(self.left_out, y < 0)) / 2
             self.spread = self.left_out.std(-1, keepdims=True)
+        if is_several(labellings):  # its own spread would amplify a group that is all noise
+            of_labels = y.std(-1, keepdims=True)
+            self.spread = of_labels * (self.spread / of_labels).mean(1, keepdims=True)
 
     @property
     def coefficients(self) -> Array:
