@@ -59,6 +59,8 @@ def write_study(folder):
             "clinic": common
             | {"cohort": "clinic", "contrasts": [[LONG, MARKUP]], "permutations": 19}
             | {"methods": ["edges-svm", "auto"]},
+            "three": common | {"cohort": "clinic", "contrasts": [[LONG, MARKUP, "sibling"]]},
+            "score": common | {"cohort": "clinic", "targets": ["symptoms"], "permutations": 19},
             "many": common
             | {"cohort": "many", "contrasts": [["patient", "control"]], "permutations": 0},
         },
@@ -68,7 +70,7 @@ def write_study(folder):
                 "cohort": "many",
             }
         },
-        "figures": {"formats": ["png", "pdf"], "dpi": 100},
+        "figures": {"formats": ["png"], "dpi": 60},
     }
 
 
@@ -133,13 +135,13 @@ def saved(tab, button):
 
 def test_the_first_screen_has_every_targets_verdicts(desktop):
     rows = desktop.locator(".overview > a")
-    assert rows.count() == 2
+    assert rows.count() == 4
     assert rows.last.bounding_box()["y"] < DESKTOP["height"] - 100
     assert rows.first.locator(".verdict").all_inner_texts() == ["Yes", "Not shown", "Age"]
 
 
 def test_a_card_tells_chance_confounds_and_the_method_named_in_advance(desktop):
-    found = card(desktop, f"{LONG} vs {MARKUP}")
+    found = card(desktop, f"clinic: {LONG} vs {MARKUP}")
     assert found["lead"].startswith(f"SVM told {LONG} from {MARKUP} better than chance.")
     assert "(p = 0.050, 19 permutations)" in found["Better than chance?"]
     assert "The groups differ in age" in found["Confounds?"]
@@ -161,10 +163,20 @@ def test_a_result_at_chance_claims_nothing_and_says_how_to_test_it(desktop):
     assert "It was trained on 1000 of them" in card(desktop, "again")["How well?"]
 
 
+def test_several_groups_and_a_number_get_words_of_their_own(desktop):
+    three, number = card(desktop, "vs sibling"), card(desktop, "score: symptoms")
+    assert f"{LONG}, {MARKUP} and sibling apart" in three["lead"]
+    assert three["How well?"].endswith("of the sibling group. Guessing averages 33%.")
+    assert number["lead"].startswith("Auto predicted symptoms better than chance.")
+    assert "from 30 people under" in number["How sure?"]
+    assert "symptoms goes with age" in number["Confounds?"]
+    assert "Covariates alone reach an r of" in number["Better than covariates?"]
+
+
 def test_the_terminal_has_the_pages_headlines(desktop, results):
     text = " ".join((results / "summary.txt").read_text().split())
     leads = desktop.locator(".lead").all_inner_texts()
-    assert len(leads) == 3
+    assert len(leads) == 5
     assert [lead for lead in leads if lead not in text] == []
 
 
@@ -178,15 +190,18 @@ def test_every_link_and_file_works_from_the_page_alone(desktop, results):
             [dataset.path, dataset.name, (await unpacked(dataset.path)).size]))"""
     )
     assert len({name for _, name, _ in offered}) == len(offered) > 30
-    assert all((results / path).stat().st_size == size for path, _, size in offered)
+    made_for_the_page = {"methods.txt", "references.bib", "tripod_ai.tsv"}
+    for path, _, size in offered:
+        file = results / path
+        assert size > 100 if file.name in made_for_the_page else size == file.stat().st_size
 
-    figure = desktop.locator('section[id^="analyses/many"] figure:has([data-path$="/roc.pdf"])')
-    pdf = saved(desktop, figure.get_by_role("button", name="pdf"))
-    assert pdf.suggested_filename == "many_patient_vs_control_roc.pdf"
-    original = results / "analyses/many/patient_vs_control/figures/roc.pdf"
-    assert pdf.path().read_bytes() == original.read_bytes()
-    with Image.open(saved(desktop, figure.get_by_role("button", name="png")).path()) as image:
-        assert (image.format, image.size) == ("PNG", Image.open(original.with_suffix(".png")).size)
+    folder = results / "analyses/many/patient_vs_control"
+    table = saved(desktop, desktop.locator('[data-name="many_patient_vs_control_performance.tex"]'))
+    assert table.suggested_filename == "many_patient_vs_control_performance.tex"
+    assert table.path().read_bytes() == (folder / "tables/performance.tex").read_bytes()
+    figure = saved(desktop, desktop.locator('[data-name="many_patient_vs_control_roc.png"]'))
+    with Image.open(figure.path()) as image, Image.open(folder / "figures/roc.png") as original:
+        assert (image.format, image.size) == ("PNG", original.size)
 
 
 def test_the_menu_shows_the_place_and_is_one_key_away_after_a_jump(desktop):

@@ -4,8 +4,11 @@ import base64
 import gzip
 from pathlib import Path
 
+import pandas as pd
+
 from boldsift.layout import Layout
 from boldsift.report.exhibits import Exhibit
+from boldsift.storage import as_cell
 
 MOST_BYTES = 7_000_000  # in the page: with its pictures, it then passes a mail server's usual limit
 PLAIN_FOLDERS = ("figures", "tables")
@@ -13,6 +16,11 @@ PLAIN_FOLDERS = ("figures", "tables")
 
 def as_base64(content: bytes) -> str:
     return base64.b64encode(content).decode()
+
+
+def as_tsv(table: Exhibit) -> str:
+    cells = pd.DataFrame(table.rows, columns=table.header).map(as_cell)
+    return cells.to_csv(sep="\t", index=False)
 
 
 def files_of(exhibit: Exhibit) -> list[Path]:

@@ -11,12 +11,12 @@ from boldsift.layout import Layout
 from boldsift.report.answers import Answer, wrapped
 from boldsift.report.brain_view import shared, viewer
 from boldsift.report.cohort_section import cohort_notes, cohort_section
-from boldsift.report.downloads import Downloads, as_base64, files_of
+from boldsift.report.downloads import Downloads, as_base64, as_tsv, files_of
 from boldsift.report.exhibits import Exhibit, read_exhibits
 from boldsift.report.glossary import METHODS, Glossary
 from boldsift.report.results import Results
 from boldsift.report.saved_model_section import saved_model_answer, saved_model_section
-from boldsift.report.sections import Part, Prose, Section
+from boldsift.report.sections import Part, Section
 from boldsift.report.summary import answer_for
 from boldsift.report.writing import tripod
 from boldsift.report.writing.methods_text import describe
@@ -62,7 +62,7 @@ def _overview_section(targets: list[Results], facts: AnalysisFacts, page: Page) 
     exhibits = read_exhibits(files.tables, files.figures) if facts.paper else []
     cohort, versions = page.cohorts[reported.cohort], read_json(layout.provenance)["versions"]
     text = describe(targets, facts, cohort, versions)
-    paragraphs = [f"{heading}. {paragraph}" for heading, paragraph in text.sections]
+    checklist = tripod.checklist(targets, facts, cohort, versions)
     offered = {
         files.folder / "methods.txt": text.plain,
         files.folder / "references.bib": text.bibtex,
@@ -74,8 +74,10 @@ def _overview_section(targets: list[Results], facts: AnalysisFacts, page: Page) 
         simulated=reported.simulated,
         parts=[
             *_by_topic(exhibits, Markup()),
-            Part("Methods text", prose=Prose(paragraphs, text.references, offered)),
-            Part("Checklist", [tripod.checklist(targets, facts, cohort, versions)]),
+            Part("Methods text", methods=text, texts=offered),
+            Part(
+                "Checklist", [checklist], texts={files.folder / "tripod_ai.tsv": as_tsv(checklist)}
+            ),
         ],
     )
 
@@ -87,7 +89,7 @@ def _offered(sections: list[Section], provenance: Path) -> dict[Path, bytes]:
         paths += section.files
         for part in section.parts:
             paths += [path for exhibit in part.exhibits for path in files_of(exhibit)]
-            texts |= part.prose.files if part.prose else {}
+            texts |= part.texts
     contents = {path: path.read_bytes() for path in paths}
     return contents | {path: text.encode() for path, text in texts.items()}
 

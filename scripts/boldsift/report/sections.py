@@ -7,14 +7,8 @@ import pandas as pd
 from markupsafe import Markup
 
 from boldsift.report.exhibits import Exhibit
+from boldsift.report.writing.methods_text import MethodsText
 from boldsift.storage import MISSING
-
-
-@dataclass(frozen=True)
-class Prose:
-    paragraphs: list[str]
-    references: list[str]
-    files: dict[Path, str]  # what the page offers of it, by the paths that name them
 
 
 @dataclass(frozen=True)
@@ -22,7 +16,8 @@ class Part:
     title: str
     exhibits: list[Exhibit] = field(default_factory=list)
     viewer: Markup = field(default_factory=Markup)
-    prose: Prose | None = None
+    methods: MethodsText | None = None
+    texts: dict[Path, str] = field(default_factory=dict)  # offered as files, which are on no disk
 
 
 @dataclass(frozen=True)

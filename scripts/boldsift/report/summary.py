@@ -9,16 +9,13 @@ from boldsift.report.added_value import added_value
 from boldsift.report.answers import Answer, Finding, Tone, main_numbers
 from boldsift.report.confounds import differences
 from boldsift.report.results import Estimate, Results, p_words
+from boldsift.report.words import joined
 from boldsift.settings.reporting import AnalysisFacts
 from boldsift.signals.screening_notes import length_notes, revisit_notes
 from boldsift.storage import read_tsv
 
 USUAL_CONFOUNDS = ("age", "sex", "motion", "site")
 OF_ONE_GROUP = ("sensitivity", "specificity")
-
-
-def _with_and(names: list[str], word: str = "and") -> str:
-    return f" {word} ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
 def _duration(seconds: float) -> str:
@@ -47,7 +44,7 @@ def _how_well(results: Results) -> Finding:
     else:
         shares = [row[name] for name in target.measures if name.endswith(OF_ONE_GROUP)]
         parts = [f"{share:.0%} of the {group} group" for share, group in zip(shares, target.groups)]
-        done = f"it recognised {_with_and(parts)}"
+        done = f"it recognised {joined(parts)}"
         context = f"Guessing averages {1 / len(target.groups):.0%}."
     return Finding("How well?", [f"In people whom it had not seen, {done}.", context])
 
@@ -79,13 +76,13 @@ def _against_chance(results: Results, seconds: float) -> Finding:
         too_few = [f"The {count} that ran are too few."] if count else []
         return Finding(question, [advice, *too_few], "Not tested")
     test = f"({p_words(p)}, {count} permutations)"
-    if p <= SIGNIFICANT:
+    if results.beats_chance(results.first):
         sentence = f"Its {_headline_name(results)} beats chance {test}."
         return Finding(question, [sentence], "Yes", Tone.GOOD)
     return Finding(question, [f"Shuffled labels can do as well {test}."], "Not shown", Tone.WARNING)
 
 
-def _against_covariates(results: Results, facts: AnalysisFacts, baseline: str | None) -> Finding:
+def _against_covariates(results: Results, baseline: str | None) -> Finding:
     question, target = "Better than covariates?", results.target
     if baseline == results.first:
         return Finding(question, ["This method is the covariates alone."], "Not tested")
@@ -103,8 +100,8 @@ def _against_covariates(results: Results, facts: AnalysisFacts, baseline: str | 
         f"Covariates alone reach an {_headline_name(results)} of {alone.text}, and "
         f"{results.labels[results.first]} is {standing} ({p_words(p)})."
     )
-    joined = [name for name, method in facts.reported.methods.items() if method.joins_covariates]
-    return Finding(question, [sentence, *added_value(results, joined, baseline)], verdict, tone)
+    both = [name for name, method in results.settings.methods.items() if method.joins_covariates]
+    return Finding(question, [sentence, *added_value(results, both, baseline)], verdict, tone)
 
 
 def _within_sites(results: Results) -> str:
@@ -132,25 +129,25 @@ def _confounds(results: Results) -> Finding:
         sentences.append(f"Sites are confounded with {what} ({p_words(found['site'])}).")
         sentences.append(_within_sites(results))
     if others := [f"{name} ({p_words(p)})" for name, p in found.items() if name != "site"]:
-        start = f"{column} goes with" if column else "The groups differ in"
-        sentences.append(f"{start} {_with_and(others)}.")
+        start = f"The column {column} goes with" if column else "The groups differ in"
+        sentences.append(f"{start} {joined(others)}.")
     if clear := [name for name in tested if name not in found]:
         start = (
-            f"{column} does not clearly go with"
+            f"The column {column} does not clearly go with"
             if column
             else "The groups do not clearly differ in"
         )
-        sentences.append(f"{start} {_with_and(clear, 'or')}.")
+        sentences.append(f"{start} {joined(clear, 'or')}.")
     if removed := [*adjust.regress, *filter(None, [adjust.harmonize])]:
-        sentences.append(f"The features were adjusted for {_with_and(removed)}.")
+        sentences.append(f"The features were adjusted for {joined(removed)}.")
     if kept := [name for name in found if name not in removed]:
-        sentences.append(f"The features were not adjusted for {_with_and(kept, 'or')}.")
+        sentences.append(f"The features were not adjusted for {joined(kept, 'or')}.")
     if unknown := [
         name for name in USUAL_CONFOUNDS if name not in [each.name for each in compared]
     ]:
-        sentences.append(f"The cohort's `columns` give no {_with_and(unknown, 'or')} to check.")
+        sentences.append(f"The cohort's `columns` give no {joined(unknown, 'or')} to check.")
     if found:
-        return Finding(question, sentences, _with_and(list(found)).capitalize(), Tone.WARNING)
+        return Finding(question, sentences, joined(list(found)).capitalize(), Tone.WARNING)
     if tested:
         return Finding(question, sentences, "None found", Tone.GOOD)
     return Finding(question, sentences, "Not checked")
@@ -175,7 +172,7 @@ def _which_method(results: Results) -> Finding:
         verdicts, compared = table[f"{headline}_verdict"], []
         for verdict, words in (("lower", "better"), ("higher", "worse")):
             if others := [labels[method] for method in table.index[verdicts == verdict]]:
-                compared.append(f"{first} is clearly {words} than {_with_and(others)}.")
+                compared.append(f"{first} is clearly {words} than {joined(others)}.")
         sentences += compared or [f"No method above chance clearly differs from {first}."]
     return Finding("Which method?", sentences)
 
@@ -187,22 +184,22 @@ def _lead(results: Results, chance: Finding) -> str:
         task, done = f"predict {target.column}", f"predicted {target.column}"
     else:
         groups = " from ".join(target.groups)
-        groups = groups if len(target.groups) == 2 else f"{_with_and(target.groups)} apart"
+        groups = groups if len(target.groups) == 2 else f"{joined(target.groups)} apart"
         task, done = f"tell {groups}", f"told {groups}"
     if chance.tone is Tone.GOOD:
         return f"{label} {done} better than chance."
     if chance.tone is Tone.WARNING:
         return f"{label} is not shown to beat chance: it may be unable to {task}."
-    if _headline(results, results.first).low > target.chance:
+    if results.beats_chance(results.first):
         return f"{label} seems to {task}, but was not tested against chance."
     return f"There is no clear sign that {label} can {task}."
 
 
 def answer_for(results: Results, facts: AnalysisFacts) -> Answer:
     target, folder = results.target, results.files.folder
-    baseline = facts.baselines.get(folder.name)
+    baseline = facts.baseline
     chance = _against_chance(results, facts.permutation_seconds[folder.name])
-    covariates = _against_covariates(results, facts, baseline)
+    covariates = _against_covariates(results, baseline)
     lead = _lead(results, chance)
     covariates_predict = baseline and _headline(results, baseline).low > target.chance
     if covariates_predict and covariates.tone is Tone.WARNING:

@@ -127,7 +127,7 @@ class AnalysisFacts:
     notes: list[str]
     paper: str | None
     bandpass: list[float] | None
-    baselines: dict[str, str]  # by target that has one: the method with the covariates alone
+    baseline: str | None  # the method that has the covariates alone
     permutation_seconds: dict[str, float]  # by target: of the usual number, for all its methods
 
 

@@ -45,16 +45,17 @@ def _cohort(name: str, cohort: Cohort) -> CohortFacts:
 
 def _analysis(exhibits: ExhibitJobs) -> AnalysisFacts:
     analysis = exhibits.analysis
-    entries = {method: analysis.entries[method] for method in analysis.methods}
-    baselines = {folder: baseline(target.kind) for folder, target in analysis.targets.items()}
+    covariates_alone = baseline(analysis.target_kinds[0])
     return AnalysisFacts(
         reported=exhibits.reported,
         notes=analysis.notes,
         paper=analysis.config.paper,
         bandpass=analysis.bandpass,
-        baselines={folder: name for folder, name in baselines.items() if name in entries},
+        baseline=covariates_alone if covariates_alone in analysis.methods else None,
         permutation_seconds={
-            folder: sum(Workload(analysis, folder, name).permutation_seconds for name in entries)
+            folder: sum(
+                Workload(analysis, folder, name).permutation_seconds for name in analysis.methods
+            )
             for folder in analysis.targets
         },
     )
