@@ -147,7 +147,7 @@ def test_a_card_tells_chance_confounds_and_the_method_named_in_advance(desktop):
     assert "The groups differ in age" in found["Confounds?"]
     assert "do not clearly differ in motion" in found["Confounds?"]
     assert "no sex or site to check" in found["Confounds?"]
-    assert found["Which method?"].startswith("SVM was named in advance")
+    assert found["Which method?"].startswith("SVM (support vector machine) was named in advance")
     assert "SVM: support vector machine" in desktop.locator(".answer .terms").first.inner_text()
 
 

@@ -12,7 +12,7 @@ from boldsift.layout import Layout
 from boldsift.report import downloads
 from boldsift.report.confounds import association
 from boldsift.report.flow import boxes
-from boldsift.report.glossary import Glossary
+from boldsift.report.glossary import terms_in
 
 
 def test_the_flow_accounts_for_everyone():
@@ -64,8 +64,7 @@ def test_a_difference_between_groups_that_do_not_vary_is_found(groups):
 
 
 def test_only_whole_abbreviations_are_spelled_out():
-    glossary = Glossary({"H-T": "grouping", "H-TS": "structured", "Lasso": "the lasso"})
-    found = glossary.terms_in("H-TS's AUCs beat the Lasso in Frontal_r, r-value and R².")
+    found = terms_in("H-TS's AUCs beat the Lasso in Frontal_r, r-value and R².")
     assert list(found) == ["H-TS", "AUC", "R²"]
 
 

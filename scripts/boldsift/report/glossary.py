@@ -3,6 +3,7 @@
 import re
 
 from boldsift.report.exhibits import Exhibit
+from boldsift.settings.reporting import Reported
 
 _NETWORKS = {
     "PC": "Pearson correlation networks",
@@ -15,10 +16,7 @@ _REDUCTIONS = {
     "S": "a sparse autoencoder",
     "SS": "a stacked sparse autoencoder",
 }
-# By their labels.
-METHODS = {
-    "Auto": "several views of the data, weighted without tuning",
-    "Tangent": "connectivity in tangent space",
+_METHODS = {
     "CPM": "connectome-based predictive modelling",
     "H-TS": "hierarchical structured sparse learning",
     "H-T": "hierarchical task grouping",
@@ -56,23 +54,24 @@ TERMS = {
     "SSAE": "stacked sparse autoencoder",
     "FDR": "false discovery rate",
     **_NETWORKS,
-    "SVM": "support vector machine",
+    **_METHODS,
 }
+_TERM = re.compile(rf"(?<![\w'-])({'|'.join(map(re.escape, TERMS))})s?(?![\w²-])")
 
 
-class Glossary:
-    def __init__(self, methods: dict[str, str]) -> None:
-        """`methods` are meanings by label. A label that is a plain word needs no explaining."""
-        self._meanings = TERMS | {
-            label: meaning for label, meaning in methods.items() if label[1:] != label[1:].lower()
-        }
-        terms = "|".join(map(re.escape, self._meanings))
-        self._term = re.compile(rf"(?<![\w'-])({terms})s?(?![\w²-])")
+def terms_in(text: str) -> dict[str, str]:
+    """In the order in which they first appear."""
+    return {term: TERMS[term] for term in _TERM.findall(text)}
 
-    def terms_in(self, text: str) -> dict[str, str]:
-        """In the order in which they first appear."""
-        return {term: self._meanings[term] for term in self._term.findall(text)}
 
-    def terms_of(self, exhibit: Exhibit) -> dict[str, str]:
-        texts = [exhibit.title, exhibit.caption, exhibit.words, *exhibit.header]
-        return self.terms_in(" ".join(texts + [cell for row in exhibit.rows for cell in row]))
+def terms_of(exhibit: Exhibit) -> dict[str, str]:
+    texts = [exhibit.title, exhibit.caption, exhibit.words, *exhibit.header]
+    return terms_in(" ".join(texts + [cell for row in exhibit.rows for cell in row]))
+
+
+def method_meanings(reported: Reported) -> dict[str, str]:
+    """By label: what it stands for, or else what the method is made of."""
+    return {
+        label: TERMS.get(label, reported.methods[name].meaning)
+        for name, label in reported.labels.items()
+    }

@@ -1,6 +1,5 @@
 """index.html, one page that needs no other file, and its gist as text."""
 
-import itertools
 from pathlib import Path
 
 import jinja2
@@ -13,7 +12,7 @@ from boldsift.report.brain_view import shared, viewer
 from boldsift.report.cohort_section import cohort_notes, cohort_section
 from boldsift.report.downloads import Downloads, as_base64, as_tsv, files_of
 from boldsift.report.exhibits import Exhibit, read_exhibits
-from boldsift.report.glossary import METHODS, Glossary
+from boldsift.report.glossary import method_meanings, terms_in, terms_of
 from boldsift.report.results import Results
 from boldsift.report.saved_model_section import saved_model_answer, saved_model_section
 from boldsift.report.sections import Part, Section
@@ -48,10 +47,7 @@ def _target_section(results: Results, answer: Answer) -> Section:
         parts=_by_topic(read_exhibits(files.tables, files.figures), viewer(files.tables)),
         paragraphs=[f"{answer.lead} The cohort is {reported.cohort}."],
         files=[files.metrics, files.predictions, files.folds_table],
-        key={
-            label: METHODS.get(label, reported.methods[name].meaning)
-            for name, label in results.labels.items()
-        },
+        key=method_meanings(reported),
     )
 
 
@@ -110,8 +106,6 @@ class Report:
         ]
         self.sections += [saved_model_section(layout, facts) for facts in settings.predictions]
         self.sections += [cohort_section(layout, facts) for facts in settings.cohorts.values()]
-        keys = [section.key.items() for section in self.sections]
-        self.glossary = Glossary(dict(itertools.chain(*keys)))
 
     def text(self) -> str:
         """For the terminal."""
@@ -120,7 +114,7 @@ class Report:
             blocks += [
                 wrapped(f"Cohort {name}: {note}") for note in cohort_notes(self.layout.cohort(name))
             ]
-        terms = self.glossary.terms_in(" ".join(blocks))
+        terms = terms_in(" ".join(blocks))
         if terms:
             blocks.append(
                 wrapped(" ".join(f"{term}: {meaning}." for term, meaning in terms.items()))
@@ -148,8 +142,8 @@ class Report:
             files=Downloads(self.layout, _offered(self.sections, self.layout.provenance)),
             files_of=files_of,
             as_base64=as_base64,
-            terms_in=self.glossary.terms_in,
-            terms_of=self.glossary.terms_of,
+            terms_in=terms_in,
+            terms_of=terms_of,
             version=self.settings.version,
             provenance=self.layout.provenance,
         )

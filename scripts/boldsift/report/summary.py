@@ -8,6 +8,7 @@ from boldsift.evaluation.metrics import SIGNIFICANT
 from boldsift.report.added_value import added_value
 from boldsift.report.answers import Answer, Finding, Tone, main_numbers
 from boldsift.report.confounds import differences
+from boldsift.report.glossary import method_meanings
 from boldsift.report.results import Estimate, Results, p_words
 from boldsift.report.words import joined
 from boldsift.settings.reporting import AnalysisFacts
@@ -77,8 +78,10 @@ def _against_chance(results: Results, seconds: float) -> Finding:
         return Finding(question, [advice, *too_few], "Not tested")
     test = f"({p_words(p)}, {count} permutations)"
     if results.beats_chance(results.first):
-        sentence = f"Its {_headline_name(results)} beats chance {test}."
-        return Finding(question, [sentence], "Yes", Tone.GOOD)
+        sentences = [f"Its {_headline_name(results)} beats chance {test}."]
+        if _headline(results, results.first).low <= results.target.chance:
+            sentences.append("Its interval, which errs on the wide side, still includes guessing.")
+        return Finding(question, sentences, "Yes", Tone.GOOD)
     return Finding(question, [f"Shuffled labels can do as well {test}."], "Not shown", Tone.WARNING)
 
 
@@ -124,13 +127,12 @@ def _confounds(results: Results) -> Finding:
     tested = {each.name: each.p for each in compared if not math.isnan(each.p)}
     found = {name: p for name, p in tested.items() if p < SIGNIFICANT}
     sentences = []
-    if "site" in found:
-        what = column or "diagnosis"
-        sentences.append(f"Sites are confounded with {what} ({p_words(found['site'])}).")
-        sentences.append(_within_sites(results))
-    if others := [f"{name} ({p_words(p)})" for name, p in found.items() if name != "site"]:
+    if found:
         start = f"The column {column} goes with" if column else "The groups differ in"
-        sentences.append(f"{start} {joined(others)}.")
+        listed = joined(f"{name} ({p_words(p)})" for name, p in found.items())
+        sentences.append(f"{start} {listed}.")
+    if "site" in found:
+        sentences += [f"Sites are confounded with {column or 'diagnosis'}.", _within_sites(results)]
     if clear := [name for name in tested if name not in found]:
         start = (
             f"The column {column} does not clearly go with"
@@ -156,7 +158,8 @@ def _confounds(results: Results) -> Finding:
 def _which_method(results: Results) -> Finding:
     labels, headline, name = results.labels, results.target.headline, _headline_name(results)
     first, table = labels[results.first], results.overall
-    sentences = [f"{first} was named in advance, by being listed first."]
+    meaning = method_meanings(results.settings)[first]
+    sentences = [f"{first} ({meaning}) was named in advance, by being listed first."]
     if len(table) > 1:
         best = table[headline].fillna(-np.inf).idxmax()
         if best == results.first:
