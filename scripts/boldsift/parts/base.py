@@ -49,7 +49,7 @@ def tuned(
 class Part:
     name: ClassVar[str]
     words: ClassVar[str]  # its phrase in the methods paragraph
-    seconds: ClassVar[float] = 0.005  # rough cost on 100 people; it only sizes the jobs
+    seconds: ClassVar[float] = 0.005  # rough cost on 100 people, for jobs and permutations
 
     @classmethod
     def parameters(cls) -> dict[str, Parameter]:

@@ -48,7 +48,7 @@ class Entry:
     recipe: Recipe
     style: int  # the number of the colour that it prefers in figures
     parameters: dict[str, Parameter] = field(default_factory=dict)
-    seconds: float = 0.02  # rough cost of one training set of 100 people; it only sizes the blocks
+    seconds: float = 0.02  # roughly, per training set of 100; it sizes jobs and permutations
     greedy: bool = False  # search one parameter at a time, instead of the whole grid
     shares: str = ""  # methods that agree on this are tuned in one job, to share their work
     labellings_at_once: bool = False  # it solves many for little more than the cost of one
