@@ -22,7 +22,7 @@ def test_the_flow_accounts_for_everyone():
         ("c", "patient", False, "mean framewise displacement of 0.9 mm is over 0.5"),
         ("d", "patient", False, "run-1: rotation of 4 degrees is over 3"),
         ("e", "patient", False, "no file; the nearest is f"),
-        ("f", "n/a", False, "not in the participants table: f.txt"),
+        ("f", None, False, "not in the participants table: f.txt"),
         ("g", "control", False, "duplicate: same data as a"),
         ("h", "control", True, ""),
     ]

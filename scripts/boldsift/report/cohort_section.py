@@ -49,8 +49,10 @@ def cohort_section(layout: Layout, facts: CohortFacts) -> Section:
     files = layout.cohort(facts.name)
     people, regions = read_table(files.subjects), read_table(files.regions)
     used = people[people["included"]]
-    sizes = ", ".join(f"{size} {group}" for group, size in used.groupby("group").size().items())
-    sentences = [f"{len(used)} people are used ({sizes}) and {len(people) - len(used)} are not."]
+    sizes = used.groupby("group").size()
+    groups = ", ".join(f"{group}: {size}" for group, size in sizes.items())
+    in_groups = f" ({groups})" if groups else ""
+    sentences = [f"Of {len(people)} people, {len(used)} are used{in_groups}."]
     tables = _people_tables(people)
     if not regions.empty:
         main = regions[regions["part"].isna()] if "part" in regions else regions

@@ -51,14 +51,13 @@ def _by_group(people: pd.DataFrame) -> list[str]:
 
 def boxes(subjects: pd.DataFrame, analysed: list[str], groups: list[str]) -> list[Box]:
     """`subjects` is subjects.tsv, by id. Without `groups`, everyone could take part."""
-    subjects = subjects.assign(group=subjects["group"].mask(subjects["group"] == "n/a"))
     in_other_groups = subjects["group"].notna() & ~subjects["group"].isin(groups) & bool(groups)
     others, wanted = subjects[in_other_groups], subjects[~in_other_groups]
     excluded, usable = wanted[~wanted["included"]], wanted[wanted["included"]]
     unscored = usable[~usable.index.isin(analysed)]
     reasons = [
         f"{kind}: {len(people)}"
-        + (f" ({', '.join(_by_group(people))})" if people["group"].any() else "")
+        + (f" ({', '.join(_by_group(people))})" if people["group"].count() else "")
         for kind, people in excluded.groupby(excluded["reason"].map(kind_of_reason))
     ]
     flow = [Box("In the cohort", len(subjects), _by_group(subjects))]

@@ -135,6 +135,7 @@ def spectra(
 
 def draw(cohort: CohortFiles, all_runs: list[Path], settings: Quality, figures: FigureSet) -> None:
     people = read_table(cohort.subjects)
+    people["group"] = [group if pd.notna(group) else "no group" for group in people["group"]]
     groups = sorted(set(people.loc[people["included"], "group"]))
     by_group(people, groups, figures)
     runs = [run for run in read_runs([cohort.series]) if run.regions]

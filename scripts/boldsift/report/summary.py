@@ -55,7 +55,7 @@ def _how_sure(results: Results) -> Finding:
     people = len(set(folds.person))
     sample = f"{people} people"
     if not results.target.column:
-        sizes = [f"{size} {group}" for group, (size, _) in folds.sizes().items()]
+        sizes = [f"{group}: {size}" for group, (size, _) in folds.sizes().items()]
         sample += f" ({', '.join(sizes)})"
     if people < len(folds.ids):
         sample += f" with {len(folds.ids)} scans"
