@@ -1,9 +1,12 @@
+import itertools
 import json
+import random
 
 import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+from bids import BIDSLayout
 
 from boldsift.errors import StudyError
 from boldsift.formats.bids import Dataset
@@ -108,3 +111,23 @@ def test_sidecars_are_inherited_from_the_top_down(tmp_path):
         {"RepetitionTime": 2.5, "top": 1},
         {"RepetitionTime": 3, "top": 1},
     ]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_inheritance_agrees_with_pybids(tmp_path, seed):
+    rng, scans = random.Random(seed), []
+    places = [("", "task-rest"), ("", "task-other"), ("", "task-rest_acq-slow")]
+    for sub, ses in itertools.product(("sub-1", "sub-10"), ("ses-a", "ses-b")):
+        places += [(sub, f"{sub}_task-rest"), (f"{sub}/{ses}", f"{sub}_{ses}_task-rest")]
+        for ending in ("task-rest_run-1", "task-rest_acq-slow_run-2", "task-other"):
+            places.append((f"{sub}/{ses}/func", f"{sub}_{ses}_{ending}"))
+            scans.append(tmp_path / "{}/{}_bold.nii.gz".format(*places[-1]))
+            scans[-1].parent.mkdir(parents=True, exist_ok=True)
+            scans[-1].touch()
+    for folder, stem in rng.sample(places, len(places) // 2):
+        content = dict.fromkeys(rng.sample(["A", "B", "C", "D"], 2), stem)
+        (tmp_path / folder / f"{stem}_bold.json").write_text(json.dumps(content))
+    layout, dataset = BIDSLayout(tmp_path, validate=False), Dataset()
+    theirs = [dict(layout.get_metadata(scan)) for scan in scans]
+    assert any(len(set(metadata.values())) > 1 for metadata in theirs)
+    assert [dataset.metadata(str(scan)) for scan in scans] == theirs
