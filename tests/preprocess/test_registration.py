@@ -11,6 +11,7 @@ from boldsift.preprocess.sampling import depth_inside, linear, moved
 from boldsift.preprocess.simulate import Head, scan_anatomy
 from boldsift.preprocess.templates import appearance, tissue
 from boldsift.signals.alignment import ALIGNED, alignment_score
+from boldsift.signals.smoothing import smoother
 from builders import DATA, needs_data
 
 GRID = mni_grid(3)
@@ -73,6 +74,12 @@ def test_a_phantom_and_noise_score_nothing(radii):
     values = np.abs(shading * inside + rng.normal(0, 30, grid.size)).reshape(grid.shape, order="F")
     image = Volume(values, grid)
     assert abs(score(image, template_to_scan(image, "bold"))) < ALIGNED / 2
+
+
+def test_a_small_part_of_the_brain_does_not_pass_by_chance():
+    rng, corner = np.random.default_rng(0), np.linalg.norm(POINTS - [25, 20, 20], axis=1) < 32
+    images = (np.exp(3 * smoother(GRID, 12)(rng.normal(size=GRID.size))) for _ in range(30))
+    assert 0 < max(alignment_score(image, corner, GRID) for image in images) < ALIGNED
 
 
 def test_the_score_needs_a_mean_image():

@@ -17,6 +17,7 @@ from boldsift.signals.smoothing import coarsened, finite, smoother
 ALIGNED = 0.13  # real scans have scored 0.19 or more, and failed fits 0.11 or less
 DETAIL = (5.0, 15.0)  # the widths at half maximum, in mm, of the finest and the coarsest detail
 SMALLEST_PART = 50_000  # cubic mm of the inner brain that can be judged
+ENOUGH_BRAIN = 0.6  # of the inner brain; over less, a correlation is more easily chance
 FLAT = 0.05  # the spread of the log image, below which each voxel was scaled to one mean
 
 
@@ -52,10 +53,14 @@ def alignment_score(mean: Array, mask: Array, grid: Grid) -> float | None:
         return None
     inner, white = _landmarks()
     inside = mask & inner.on(grid) & (mean > 0.1 * typical)
-    if inside.sum() * grid.voxel_sizes.prod() < SMALLEST_PART:
+    judged = inside.sum() * grid.voxel_sizes.prod()
+    if judged < SMALLEST_PART:
         return 0.0
     logarithm = np.log(np.where(inside, mean / typical, 1))
     if np.subtract(*np.percentile(logarithm[inside], [90, 10])) < FLAT:
         return None
     details = [_detail(values, inside, grid) for values in (logarithm, -white.on(grid))]
-    return float(np.corrcoef(details)[0, 1]) if all(map(np.any, details)) else 0.0
+    if not all(map(np.any, details)):
+        return 0.0
+    share = judged / (inner.values.sum() * inner.grid.voxel_sizes.prod())
+    return float(np.corrcoef(details)[0, 1] * np.sqrt(min(1, share / ENOUGH_BRAIN)))
