@@ -5,6 +5,7 @@
 
 from harness import DATA, in_new_process, peak_megabytes, report  # isort: skip
 
+import json
 import os
 import resource
 import subprocess
@@ -103,6 +104,8 @@ def prepare_peers() -> None:
 
     save("template", appearance("t1w"))
     save("brain", Volume(tissue("brain").values > 0.5, tissue("brain").grid))
+    blurred = coarsened(tissue("brain"), 2, 6)
+    save("brain_and_rim", Volume(blurred.values > 0.12, blurred.grid))  # 3 mm wider
     save("t1w", coarsened(read_volume(T1W), 1.5, 2))
     save("reference", read_volume(RunFiles.of(Path("through/run")).native_reference))
     write_image("grid.nii.gz", np.zeros(mni_grid(3).size, np.float32), mni_grid(3))
@@ -116,6 +119,39 @@ def greedy_registration() -> None:
         f"{pair} -it affine.mat -n 100x50x20 -o warp.nii.gz",
         "-a -dof 6 -i reference.nii.gz t1w.nii.gz -m NMI -ia-identity -n 100x50x20 -o rigid.mat",
     )
+
+
+def greedy_registration_in_the_brain() -> None:
+    """From that fit on, with the brain's edge in the warp's view and the scalp out of the run's."""
+    from boldsift.preprocess.sampling import linear
+
+    brain, t1w, reference = (read_volume(f"{x}.nii.gz") for x in ("brain", "t1w", "reference"))
+
+    def brain_on(grid: Grid, to_template: np.ndarray) -> np.ndarray:
+        return linear(brain, grid.positions(), to_template).reshape(grid.shape, order="F") > 0.5
+
+    back = np.linalg.inv(np.loadtxt("affine.mat"))
+    save(
+        "run_brain",
+        Volume(brain_on(reference.grid, back @ np.loadtxt("rigid.mat")), reference.grid),
+    )
+    save("t1w_brain", Volume(t1w.values * brain_on(t1w.grid, back), t1w.grid))
+    save("t1w_turned", Volume(t1w.values.max() - t1w.values, t1w.grid))
+    pair = "-i template.nii.gz t1w.nii.gz -gm brain_and_rim.nii.gz -m WNCC 2x2x2"
+    greedy(
+        f"{pair} -it affine.mat -n 100x50x20 -o warp_in_brain.nii.gz",
+        "-a -dof 6 -i reference.nii.gz t1w_turned.nii.gz -gm run_brain.nii.gz -m WNCC 2x2x2 "
+        "-ia rigid.mat -n 50 -o rigid_in_brain.mat",
+    )
+
+
+def afnis_rigid_fit() -> np.ndarray:
+    """By the cost that AFNI made for a run and a T1w, as a third opinion."""
+    niimath(
+        "reference.nii.gz -allineate t1w_brain.nii.gz -cost lpc -warp shr -nocmass "
+        "-source_automask -savemat lpc.json lpc.nii"
+    )
+    return np.array(json.loads(Path("lpc.json").read_text())["fixed_to_moving"])
 
 
 def niimath_volumes() -> None:
@@ -136,30 +172,28 @@ def compare_registration() -> None:
     from boldsift.preprocess.sampling import linear
     from boldsift.signals.alignment import alignment_score
 
-    grid, through, direct = (
-        mni_grid(3),
-        *(RunFiles.of(Path(n, "run")) for n in ("through", "direct")),
-    )
-    mask = read_volume(through.mask).on(grid) > 0
-    points, warp = grid.positions(), read_warp(AnatomyFiles.of(Path("through/t1w")).to_template)
-    our_t1w, their_t1w = (
-        warp(points),
-        apply(np.loadtxt("affine.mat"), read_warp("warp.nii.gz")(points)),
-    )
-    routes = {
-        "greedy": apply(np.linalg.inv(np.loadtxt("rigid.mat")), their_t1w),
-        "through the T1w": apply(read_affines(through.to_anatomy)[0], our_t1w),
-        "without a T1w": apply(read_affines(direct.to_template)[0], points),
-    }
-    print(
-        f"The T1w's warp: {distance(our_t1w[mask], their_t1w[mask]):.2f} mm from greedy's; "
-        f"its least Jacobian is {warp.least_expansion:.2f}."
-    )
-    reference = read_volume(through.native_reference)
-    for name, places in routes.items():
+    grid, through = mni_grid(3), RunFiles.of(Path("through/run"))
+    points, mask = grid.positions(), read_volume(through.mask).on(grid) > 0
+    warp = read_warp(AnatomyFiles.of(Path("through/t1w")).to_template)
+    print(f"Our warp's least Jacobian is {warp.least_expansion:.2f}.")
+    in_t1w, rigid = {"boldsift": warp(points)}, {"boldsift": read_affines(through.to_anatomy)[0]}
+    greedy_registration_in_the_brain()
+    for name, ending in {"greedy": "", "greedy in the brain": "_in_brain"}.items():
+        in_t1w[name] = apply(np.loadtxt("affine.mat"), read_warp(f"warp{ending}.nii.gz")(points))
+        rigid[name] = np.linalg.inv(np.loadtxt(f"rigid{ending}.mat"))
+    in_run = {name: apply(rigid[name], places) for name, places in in_t1w.items()}
+    direct = apply(read_affines(RunFiles.of(Path("direct/run")).to_template)[0], points)
+
+    reference, afni, brain = read_volume("reference.nii.gz"), afnis_rigid_fit(), warp(points[mask])
+    for name, places in in_run.items():
         score = alignment_score(linear(reference, places), mask, grid)
-        apart = distance(places[mask], routes["greedy"][mask])
-        print(f"The run, {name}: {apart:.2f} mm from greedy's; alignment score {score:.2f}.")
+        print(
+            f"{name}: alignment score {score:.3f}; "
+            f"rigid step {distance(apply(rigid[name], brain), apply(afni, brain)):.2f} mm from "
+            f"AFNI's. Our warp is {distance(brain, in_t1w[name][mask]):.2f} mm from it, our run "
+            f"{distance(in_run['boldsift'][mask], places[mask]):.2f}, and without a T1w "
+            f"{distance(direct[mask], places[mask]):.2f}."
+        )
 
 
 def compare_volumes() -> None:
