@@ -9,9 +9,11 @@ from harness import in_new_process, peak_megabytes, report, timed  # isort: skip
 
 import sys
 import warnings
+from functools import partial
 
 import numpy as np
 from nilearn.connectome import ConnectivityMeasure
+from scipy.stats import pearsonr
 from sklearn.cluster import KMeans
 from sklearn.covariance import EmpiricalCovariance
 from sklearn.linear_model import Lasso
@@ -24,7 +26,7 @@ from boldsift.signals.connectivity import joined_series, ledoit_wolf, pearson
 from boldsift.signals.runs import Run
 
 WINDOW, STEP, CLUSTERS, PENALTY, WIDTH = 40, 4, 100, 0.1, 0.2
-SAMPLED = 2  # people on whom a peer is timed, where it treats each by itself
+SAMPLED = 2  # people on whom a slow peer is timed, where it treats each by itself
 
 
 def people_of(regions: int, count: int) -> list[np.ndarray]:
@@ -60,12 +62,28 @@ def lassos(series: np.ndarray, costs: np.ndarray) -> None:
         Lasso(PENALTY).fit(series[:, others] / costs[target, others], series[:, target])
 
 
-def high_order(people: list[np.ndarray], associated: bool) -> None:
-    """The usual shortcut, which leaves each pair's own columns in their profiles."""
+def without_own_columns(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """By the definition. Each region's pairs are taken at once."""
+    regions, off_diagonal = np.arange(len(first)), ~np.eye(len(first) - 1, dtype=bool)
+    found = np.zeros(first.shape)
+    for region in regions:
+        others = np.delete(regions, region)
+        columns = np.tile(others, (len(others), 1))[off_diagonal].reshape(len(others), -1)
+        pairs = first[region, columns], second[others[:, None], columns]
+        found[region, others] = pearsonr(*pairs, axis=1).statistic
+    return found
+
+
+def high_order(people: list[np.ndarray], associated: bool, between=without_own_columns) -> None:
     for matrix in correlations(people):
-        high = np.corrcoef(matrix)
+        high = between(matrix, matrix)
         if associated:
-            np.corrcoef(high, matrix)
+            between(high, matrix)
+
+
+def with_own_columns(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """The usual shortcut, which gives other values."""
+    return np.corrcoef(first) if first is second else np.corrcoef(first, second)
 
 
 def dhofc(people: list[np.ndarray]) -> None:
@@ -84,6 +102,11 @@ PEERS = {
     "dynamic": lambda people: [windows(series).std(0) for series in people],
     "dhofc": dhofc,
 }
+SLOW = ("sr", "wsr", "thofc", "ahofc", "dynamic")
+SHORTCUTS = {
+    "thofc": lambda people: high_order(people, False, with_own_columns),
+    "ahofc": lambda people: high_order(people, True, with_own_columns),
+}
 
 
 def measure_ours(name: str, regions: int, count: int) -> tuple[float, int]:
@@ -96,8 +119,13 @@ if __name__ == "__main__":
     warnings.simplefilter("ignore")  # nilearn's notices, and lassos that stop early
     regions, count = [*map(int, sys.argv[1:]), 0, 0][:2]
     regions, count = regions or 116, count or 100
+    people = people_of(regions, count)
+    product = timed(lambda: [len(pearson(series)) for series in people], 3)[0]
+    print(f"{count} people, {regions} regions. The product of their series takes {product:.3g} s.")
     for name, peer in PEERS.items():
         seconds, megabytes = in_new_process(measure_ours, name, regions, count)
-        sample = people_of(regions, SAMPLED if name in ("sr", "wsr", "dynamic") else count)
-        theirs = timed(lambda peer=peer, sample=sample: peer(sample))[0] * count / len(sample)
-        report(f"{name}, {count} people, {regions} regions", seconds, theirs, f"{megabytes} MB.")
+        sample = people[:SAMPLED] if name in SLOW else people
+        theirs = timed(partial(peer, sample))[0] * count / len(sample)
+        report(name, seconds, theirs, f"{seconds / product:.1f} such products; {megabytes} MB.")
+        if name in SHORTCUTS:
+            report("  against the shortcut", seconds, timed(partial(SHORTCUTS[name], people))[0])

@@ -33,11 +33,14 @@ def pearson(series: Array) -> Array:
 def ledoit_wolf(series: Array) -> Array:
     """Of standardised series: the correlation matrix, shrunk towards the identity."""
     length, regions = series.shape
-    correlation, identity = pearson(series), np.eye(regions)
-    distance = ((correlation - identity) ** 2).sum()
-    noise = (np.mean((series**2).sum(1) ** 2) - (correlation**2).sum()) / length
-    shrinkage = min(1, noise / distance) if distance else 0
-    return correlation + shrinkage * (identity - correlation)
+    matrix, volume_squares = pearson(series), np.einsum("tr,tr->t", series, series)
+    squares = np.vdot(matrix, matrix)
+    distance = squares - 2 * matrix.trace() + regions  # squared, from the identity
+    noise = (np.mean(volume_squares**2) - squares) / length
+    shrinkage = min(1, noise / distance) if distance > 0 else 0
+    matrix *= 1 - shrinkage
+    matrix.flat[:: regions + 1] += shrinkage
+    return matrix
 
 
 def each_person(

@@ -6,26 +6,35 @@ import numpy as np
 
 from boldsift.arrays import Array
 from boldsift.parts.feature import PersonNetwork
-from boldsift.solvers.graphs import without_diagonal
+
+FLAT = 1e-12
 
 
-def profile_correlations(first: Array, second: Array) -> Array:
-    """Row i of the first against row j of the second, without the columns i and j.
+class Profiles:
+    """A network's rows, centred and of length 1 without the diagonal.
 
-    Leaving out a column only corrects a row's sums, so one product serves every pair.
+    Leaving out one more column only corrects a row's mean and length, so one product serves every
+    pair of regions.
     """
-    first, second, count = without_diagonal(first), without_diagonal(second), max(1, len(first) - 2)
 
-    def moments(rows: Array) -> tuple[Array, Array]:
-        """Row i's sum and squared deviations, without its column j."""
-        squares = rows**2
-        sums = rows.sum(1)[:, None] - rows
-        return sums, squares.sum(1)[:, None] - squares - sums**2 / count
+    def __init__(self, network: Array) -> None:
+        others = len(network) - 1
+        self.compared = max(1, others - 1)
+        self.rows = network - ((network.sum(1) - network.diagonal()) / others)[:, None]
+        np.fill_diagonal(self.rows, 0)
+        squares = np.einsum("ij,ij->i", self.rows, self.rows)
+        self.rows *= np.where(squares > FLAT, squares, np.inf)[:, None] ** -0.5
+        # Row i's length without its column j. An infinite one gives a flat row correlations of 0.
+        self.lengths = 1 - np.square(self.rows) * (1 + 1 / self.compared)
+        self.lengths[self.lengths < FLAT] = np.inf
+        np.sqrt(self.lengths, out=self.lengths)
 
-    (sums, deviations), (other_sums, other_deviations) = moments(first), moments(second)
-    products = first @ second.T - sums * other_sums.T / count
-    varies = (deviations > 1e-12) & (other_deviations.T > 1e-12)
-    return products / np.sqrt(np.where(varies, deviations * other_deviations.T, np.inf))
+    def correlations(self, other: "Profiles") -> Array:
+        """Row i against the other's row j, without the columns i and j."""
+        products = self.rows @ other.rows.T
+        products -= self.rows * other.rows.T / self.compared
+        products /= self.lengths * other.lengths.T
+        return products
 
 
 @dataclass(frozen=True)
@@ -34,7 +43,8 @@ class Topographical(PersonNetwork):
     words = "topographical high-order networks"
 
     def network(self, data: Array) -> Array:
-        return profile_correlations(data, data)
+        profiles = Profiles(data)
+        return profiles.correlations(profiles)
 
 
 @dataclass(frozen=True)
@@ -45,5 +55,6 @@ class Associated(PersonNetwork):
     words = "associated high-order networks"
 
     def network(self, data: Array) -> Array:
-        one_way = profile_correlations(profile_correlations(data, data), data)
+        profiles = Profiles(data)
+        one_way = Profiles(profiles.correlations(profiles)).correlations(profiles)
         return (one_way + one_way.T) / 2

@@ -15,6 +15,11 @@ class Partial(PersonNetwork):
     reads = "covariances"
 
     def network(self, data: Array) -> Array:
-        precision = np.linalg.inv(data)
-        scales = precision.diagonal() ** -0.5
-        return -precision * scales * scales[:, None]
+        from scipy.linalg import cholesky, lapack
+
+        # Shrinking has made it positive definite. It is symmetric, and its transpose needs no copy.
+        factor = cholesky(data.T, lower=True, check_finite=False)
+        # The precision is root.T @ root, so its correlations are those of the root's columns.
+        root = lapack.dtrtri(factor, lower=True, overwrite_c=True)[0]
+        root *= np.einsum("ij,ij->j", root, root) ** -0.5
+        return -(root.T @ root)
