@@ -130,7 +130,8 @@ def init(
     asker.require_all_used()
     match, about_table = _participants(layout, folder, participants, output)
     layout, roles = match.layout, guess_roles(match.table)
-    said = [f"Found {layout.description} with {len(layout.ids)} people.", about_table]
+    people = "one person" if len(layout.ids) == 1 else f"{len(layout.ids)} people"
+    said = [f"Found {layout.description} with {people}.", about_table]
 
     is_maps = layout.source == "maps"
     cohort: Record = {"participants": match.table.path, "columns": {"id": match.column} | roles}
