@@ -145,11 +145,10 @@ def _by_content(rows: list[list[str]], separator: str) -> list[tuple[int, Region
         return []
     colours = min(starts)
     labelled = [(label, rest[colours:]) for label, rest in labelled if len(rest) > colours]
-    cells = [rest for _, rest in labelled]
     if separator == " ":
-        names = _spaced_names(cells)
+        names = _spaced_names([rest for _, rest in labelled])
     else:
-        names = [next((x for x in rest if not _is_number(x)), rest[0]) for rest in cells]
+        names = [next((x for x in rest if not _is_number(x)), rest[0]) for _, rest in labelled]
     return [(label, Region(name)) for (label, _), name in zip(labelled, names)]
 
 
