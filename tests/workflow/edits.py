@@ -425,7 +425,12 @@ def _write_abide():
     table.to_csv("cache/ABIDE_pcp/Phenotypic_V1_0b_preprocessed1.csv")
 
 
-WRITERS = {"series": _write_series, "tables": _write_tables, "abide": _write_abide}
+WRITERS = {
+    "series": _write_series,
+    "number": _write_series,
+    "tables": _write_tables,
+    "abide": _write_abide,
+}
 WRITERS |= {"matrices": _write_matrices, "bids": _write_raw_scans, "raw": _write_raw_scans}
 WRITERS |= {"fmriprep": _write_scans, "bold": _write_scans, "simulate": lambda: None}
 

@@ -8,28 +8,28 @@ from sklearn.metrics import roc_auc_score
 
 from boldsift.evaluation.statistics import DESIGN_EFFECT, wilson
 from boldsift.study.methods import METHODS
-from builders import DATA, ROOT, jobs, needs_data, run_here, series_study, snakemake
+from builders import DATA, ROOT, needs_data, run_here, series_study, snakemake
 
 
 def table(folder, name):
     return pd.read_csv(next(folder.glob(f"*/**/analyses/*/*/{name}.tsv")), sep="\t")
 
 
-def test_more_permutations_compute_only_the_new_ones(tmp_path):
-    config = series_study(tmp_path, permutations=30, audit=False)
-    snakemake(tmp_path, config, "evaluate")
-    first = table(tmp_path, "permutations")
+def test_more_permutations_compute_only_the_new_ones(here):
+    config = series_study(here, 24, permutations=30, audit=False)
+    run_here(config, "evaluate")
+    first = table(here, "permutations")
     config["analyses"]["a"]["permutations"] = 99
-    assert jobs(snakemake(tmp_path, config, "evaluate")) == {
-        "permute edges-svm": 1,
-        "metrics": 1,
-    }
-    null, (row,) = table(tmp_path, "permutations"), table(tmp_path, "metrics").itertuples()
+    assert [name.partition("/")[0] for name in run_here(config, "evaluate")] == [
+        "permute",
+        "metrics",
+    ]
+    null, (row,) = table(here, "permutations"), table(here, "metrics").itertuples()
     assert null[:30].equals(first)
     assert null.permutation.tolist() == list(range(1, 100))
     assert row.permutation_p == (1 + (null.auc >= row.auc).sum()) / 100 < 0.05
-    snakemake(tmp_path, config)
-    assert "Its AUC beats chance" in (tmp_path / "out/index.html").read_text()
+    run_here(config)
+    assert "Its AUC beats chance" in (here / "out/index.html").read_text()
 
 
 def test_the_report_says_when_only_the_site_predicts_diagnosis(here):

@@ -40,10 +40,8 @@ def _null(loop: Loop, shuffler: Shuffler, numbers: range, batch: int) -> Iterato
 def permute(loop: Loop, settings: Permute, observed: float = np.inf) -> list[Record]:
     """One block. Told what the true labels gave, it stops early by Besag and Clifford's rule."""
     loop = replace(loop, folds=loop.folds.without_final())
-    shuffler, numbers = (
-        Shuffler.of(loop.folds, [settings.seed]),
-        range(settings.first, settings.last + 1),
-    )
+    shuffler = Shuffler.of(loop.folds, [settings.seed])
+    numbers = range(settings.first, settings.last + 1)
     if set(replace(loop, folds=shuffler.shuffled(1)).training_keys) != set(loop.training_keys):
         numbers = numbers[: settings.most_if_refitted]
     null = _null(loop, shuffler, numbers, BATCH_IF_STOPPING if settings.stops_early else BATCH)

@@ -69,14 +69,10 @@ class Workload:
         return self.outer_sets + self.inner_sets
 
     def seconds(self, sets: float) -> float:
-        """A rough cost, which sizes blocks and cluster requests and never changes a result."""
+        """A rough cost. It sizes blocks, cluster requests and `permutations: auto`."""
+        entry = self.analysis.entry(self.contrast, self.method)
         hundreds = len(self.analysis.people[self.contrast]) / 100
-        return (
-            sets
-            * self.analysis.entry(self.contrast, self.method).seconds
-            * hundreds
-            * max(1, hundreds / 3)
-        )
+        return sets * entry.seconds * hundreds * max(1, hundreds / 3)
 
     @property
     def network_seconds(self) -> float:
