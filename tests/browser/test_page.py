@@ -146,7 +146,7 @@ def test_a_card_tells_chance_confounds_and_the_method_named_in_advance(desktop):
     assert "(p = 0.050, 19 permutations)" in found["Better than chance?"]
     assert "The groups differ in age" in found["Confounds?"]
     assert "do not clearly differ in motion" in found["Confounds?"]
-    assert "no sex or site to check" in found["Confounds?"]
+    assert "not checked: sex and site" in found["Confounds?"]
     assert found["Which method?"].startswith("SVM (support vector machine) was named in advance")
     assert "SVM: support vector machine" in desktop.locator(".answer .terms").first.inner_text()
 
@@ -169,7 +169,7 @@ def test_several_groups_and_a_number_get_words_of_their_own(desktop):
     assert three["How well?"].endswith("of the sibling group. Guessing averages 33%.")
     assert number["lead"].startswith("Auto predicted symptoms better than chance.")
     assert "from 30 people under" in number["How sure?"]
-    assert "symptoms goes with age" in number["Confounds?"]
+    assert number["Confounds?"].startswith("Age and group. The column symptoms goes with age")
     assert "Covariates alone reach an r of" in number["Better than covariates?"]
 
 

@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import TextIO
 
 from snakemake.cli import args_to_api, parse_args
-from snakemake.exceptions import CliException, WorkflowError
+from snakemake.cli import main as snakemake
+from snakemake.exceptions import CliException, WorkflowError, print_exception
 
 from boldsift.commands.run_events import RunEvents
 from boldsift.commands.stages import Stages
@@ -51,7 +52,7 @@ def _sent_to(log: Path, stream: TextIO) -> Iterator[TextIO]:
 
 
 def _new_log(working_directory: Path) -> Path:
-    folder = working_directory.absolute() / ".snakemake" / "log"
+    folder = working_directory / ".snakemake" / "log"
     with full_disk_explained():
         folder.mkdir(parents=True, exist_ok=True)
     return folder / f"{time.strftime('%Y-%m-%dT%H%M%S')}.{os.getpid()}.boldsift.log"
@@ -66,19 +67,21 @@ def _ending(events: RunEvents, working_directory: Path) -> str:
 
 
 def run(arguments: list[str]) -> None:
+    words = _for_snakemake(arguments)
     try:
         with redirect_stderr(io.StringIO()) as said:  # it names the profiles, or a bad argument
-            parser, given = parse_args(_for_snakemake(arguments))
+            parser, given = parse_args(words)
     except SystemExit as stop:
-        if stop.code:
-            raise StudyError(re.split("[Ee]rror: ", said.getvalue())[-1].strip()) from None
-        raise
+        if not stop.code:  # as after --version
+            raise
+        raise StudyError(re.split("[Ee]rror: ", said.getvalue())[-1].strip()) from None
     except (CliException, WorkflowError) as error:
         raise StudyError(str(error)) from None
     for config in given.configfile or []:
         read_config(config)  # which says more of a missing or broken file than Snakemake
-    if given.dryrun or given.quiet is not None or given.debug:
-        sys.exit(0 if args_to_api(given, parser) else 1)
+    runs_nothing_here = given.dryrun or given.touch or given.immediate_submit
+    if runs_nothing_here or given.quiet is not None or given.debug:
+        snakemake(words)  # which exits
 
     working_directory, verbose = Path(given.directory or ".").absolute(), "--verbose" in arguments
     log = _new_log(working_directory)
@@ -91,16 +94,15 @@ def run(arguments: list[str]) -> None:
         events = RunEvents(stack.enter_context(closing(Stages(screen, alone=not verbose))))
         # Snakemake clears the handlers of its own logger, but not those of that one's parent.
         logging.getLogger("snakemake").addHandler(events)
+        succeeded = False
         try:
             succeeded = args_to_api(given, parser)
-        except KeyboardInterrupt:
-            succeeded = False
+        except (Exception, KeyboardInterrupt) as error:
+            print_exception(error)  # to the log, and so to the events
 
     if not succeeded:
-        print(
-            "\n".join(f"Error: {line}" for line in events.errors()),
-            file=sys.stderr,
-        )
+        for line in events.errors():
+            print(f"Error: {line}", file=sys.stderr)
         sys.exit(f"Snakemake's log: {log}" if events.started and not verbose else 1)
     if events.started:
         print(_ending(events, working_directory))

@@ -76,7 +76,7 @@ class RunEvents(logging.Handler):
         match getattr(record, "event", None):
             case None if record.levelno == logging.WARNING:
                 self._notes.append(record.getMessage())
-            case None if STOPPING.search(record.getMessage()):
+            case None | LogEvent.ERROR if STOPPING.search(record.getMessage()):
                 self._interrupted = True
             case LogEvent.WORKFLOW_STARTED:
                 self.started = True

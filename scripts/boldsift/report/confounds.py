@@ -31,6 +31,8 @@ def _covariates(results: Results) -> pd.DataFrame:
         for name in features["covariates"].tolist():
             values = pd.Series(Covariates.read(features)[name], features["ids"])
             table[name] = values.mask(values == "")
+    if results.target.column and results.people["group"].nunique() > 1:
+        table["group"] = results.people["group"]  # predicting a score may just tell groups apart
     for key, name in ACQUISITION.items():
         if key in results.people and results.people[key].nunique() > 1:
             table[name] = results.people[key]

@@ -214,10 +214,14 @@ class Results:
         counts = chosen[columns].value_counts(dropna=False, sort=False)
         return dict(zip(columns, counts.idxmax())), int(counts.max())
 
+    def is_tested(self, method: str) -> bool:
+        """Whether enough permutations ran for a p-value that could be significant."""
+        return 1 / (1 + self.overall.at[method, "permutations"]) <= SIGNIFICANT
+
     def beats_chance(self, method: str) -> bool:
         """By its permutations or, where too few ran to tell, by its interval."""
         row = self.overall.loc[method]
-        if 1 / (1 + row["permutations"]) <= SIGNIFICANT:
+        if self.is_tested(method):
             return row["permutation_p"] <= SIGNIFICANT
         return row[f"{self.target.headline}_low"] > self.target.chance
 

@@ -69,7 +69,7 @@ def _how_sure(results: Results) -> Finding:
 def _against_chance(results: Results, seconds: float) -> Finding:
     question, row = "Better than chance?", results.overall.loc[results.first]
     count, p = int(row["permutations"]), row["permutation_p"]
-    if 1 / (1 + count) > SIGNIFICANT:
+    if not results.is_tested(results.first):
         advice = (
             f"Add `permutations: 999` to the analysis {results.settings.analysis}, which takes "
             f"{_duration(seconds)} on one core for this target."
@@ -144,10 +144,11 @@ def _confounds(results: Results) -> Finding:
         sentences.append(f"The features were adjusted for {joined(removed)}.")
     if kept := [name for name in found if name not in removed]:
         sentences.append(f"The features were not adjusted for {joined(kept, 'or')}.")
-    if unknown := [
-        name for name in USUAL_CONFOUNDS if name not in [each.name for each in compared]
-    ]:
-        sentences.append(f"The cohort's `columns` give no {joined(unknown, 'or')} to check.")
+    names = [each.name for each in compared]
+    if alike := [name for name in names if name not in tested]:
+        sentences.append(f"People hardly differ in {joined(alike, 'or')}.")
+    if unknown := [name for name in USUAL_CONFOUNDS if name not in names]:
+        sentences.append(f"Not among the covariates, and so not checked: {joined(unknown)}.")
     if found:
         return Finding(question, sentences, joined(list(found)).capitalize(), Tone.WARNING)
     if tested:
