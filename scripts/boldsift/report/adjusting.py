@@ -21,8 +21,12 @@ def adjusted(results: Results, values: Array, rows: Array) -> Array:
     return combat.apply(combat.fit(values, covariates, numbers), values, covariates, numbers)
 
 
+def adjusted_for(results: Results) -> list[str]:
+    adjust = results.settings.adjust
+    return [*adjust.regress, adjust.harmonize] if adjust.harmonize else adjust.regress
+
+
 def adjustment_note(results: Results) -> str:
     """A caption's last sentence, with its leading space."""
-    adjust = results.settings.adjust
-    names = [*adjust.regress, *filter(None, [adjust.harmonize])]
+    names = adjusted_for(results)
     return f" The values are adjusted for {', '.join(names)}." if names else ""

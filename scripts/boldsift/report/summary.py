@@ -6,6 +6,7 @@ import numpy as np
 
 from boldsift.evaluation.metrics import SIGNIFICANT
 from boldsift.report.added_value import added_value
+from boldsift.report.adjusting import adjusted_for
 from boldsift.report.answers import Answer, Finding, Tone, main_numbers
 from boldsift.report.confounds import differences
 from boldsift.report.glossary import method_meanings
@@ -122,7 +123,7 @@ def _within_sites(results: Results) -> str:
 
 
 def _confounds(results: Results) -> Finding:
-    question, column, adjust = "Confounds?", results.target.column, results.settings.adjust
+    question, column = "Confounds?", results.target.column
     compared = differences(results)
     tested = {each.name: each.p for each in compared if not math.isnan(each.p)}
     found = {name: p for name, p in tested.items() if p < SIGNIFICANT}
@@ -140,7 +141,7 @@ def _confounds(results: Results) -> Finding:
             else "The groups do not clearly differ in"
         )
         sentences.append(f"{start} {joined(clear, 'or')}.")
-    if removed := [*adjust.regress, *filter(None, [adjust.harmonize])]:
+    if removed := adjusted_for(results):
         sentences.append(f"The features were adjusted for {joined(removed)}.")
     if kept := [name for name in found if name not in removed]:
         sentences.append(f"The features were not adjusted for {joined(kept, 'or')}.")
