@@ -107,7 +107,7 @@ def test_they_lead_under_every_target_and_after_adjusting(method, target):
     assert tables["regions"]["region"].iloc[0] in PLANTED
     first = tables["features"].iloc[0]
     if "pattern_a" in first:
-        assert first["pattern_a"] > 0 > first["pattern_b"]
+        assert first["pattern_a"] > 0.5 and first["pattern_b"] < -0.5  # c is a mixture of both
         assert first["pattern"] == first[f"pattern_{first['group']}"]
     elif "pattern" in first:
         assert first["pattern"] > 0.5

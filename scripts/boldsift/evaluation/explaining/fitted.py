@@ -47,7 +47,8 @@ def output_groups(target: Target) -> list[str]:
 
 
 def linear_scores(votes: Array, target: Target) -> Array:
-    """(outputs, people). Unlike the scores of several groups, these are linear in the votes."""
-    if output_groups(target):
-        return votes - votes.mean(0)
-    return votes.mean(0, keepdims=True)
+    """(outputs, people). Each of several groups keeps its own vote.
+
+    Their scores are not linear in the votes, and mix each group's noise into the others'.
+    """
+    return votes if output_groups(target) else votes.mean(0, keepdims=True)

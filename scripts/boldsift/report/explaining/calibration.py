@@ -35,7 +35,7 @@ def _panel(axes: Axes, probabilities: Array, happened: Array, brains: Array, col
     )
     axes.set(xlim=(-0.03, 1.03), ylim=(-0.09, 1.09))
     brier, by_share = np.mean((probabilities - happened) ** 2), happened.var()
-    axes.set_title(f"Brier score {brier:.3f} (guessing: {by_share:.3f})", size=8)
+    axes.set_title(f"Brier {brier:.3f} (guessing {by_share:.3f})", size=8)
 
 
 def draw(results: Results, figures: FigureSet) -> None:

@@ -110,7 +110,10 @@ class Findings:
     def directions(self) -> str:
         """What a pattern's sign means."""
         if self.groups:
-            return "A group's pattern is positive where the feature is higher in that group."
+            return (
+                "A group's pattern is positive where the feature is higher in that group. The "
+                "brain shows only the size of the largest."
+            )
         if column := self.results.target.column:
             return f"Positive (red) rises with {column}, and negative (blue) falls with it."
         first, second = self.results.names

@@ -66,14 +66,18 @@ def _views(findings: Findings, tables: TableSet) -> None:
     tables.add(f"views_{findings.method}", f"The views of {findings.label}", caption, rows)
 
 
+def _stands_out(row: Record) -> bool:
+    if "importance" in row:
+        return row["importance_low"] > 0
+    return row["stability"] > row["null_stability"]
+
+
 def _overview_row(findings: Findings) -> Record:
     if findings.has_patterns:
         measure, leading = "Patterns", findings.features
     else:
-        measure = "Permutation importance"
-        leading = findings.regions or findings.networks
-        leading = [finding for finding in leading if finding.row["importance_low"] > 0]
-    names = "; ".join(finding.name for finding in leading[:NAMED_IN_OVERVIEW])
+        measure, leading = "Permutation importance", findings.regions or findings.networks
+    names = "; ".join(each.name for each in leading[:NAMED_IN_OVERVIEW] if _stands_out(each.row))
     return {
         "Method": findings.label,
         "Explained by": measure,
@@ -116,8 +120,9 @@ def tabulate(results: Results, tables: TableSet) -> None:
     ]
     caption = (
         "Every method has leading features, also on noise, so they are named only where it beats "
-        "chance: by its permutation test or, where none ran, by its interval. A region is named "
-        "only if the interval of its importance lies above 0."
+        "chance: by its permutation test or, where none ran, by its interval. Of the first three, "
+        "a feature is named only if its stability exceeds its null, and a region only if the "
+        "interval of its importance lies above 0."
     )
     tables.add("explained", "What each method rests on", caption, rows)
     for findings in map(shown.__getitem__, featured(results)):
