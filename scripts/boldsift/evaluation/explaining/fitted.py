@@ -3,11 +3,14 @@
 from dataclasses import dataclass
 
 from boldsift.arrays import Array, Arrays
+from boldsift.errors import StudyError
 from boldsift.evaluation.nested import Loop
 from boldsift.evaluation.targets import Target
 from boldsift.methods.base import Method
 from boldsift.parts.measurements import FeatureSet
 from boldsift.settings.recipes import SEVERAL_GROUPS, Setting
+
+SMALLEST_GROUP = 3  # in a part of the people that a method is fitted on
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,11 @@ class Fitted:
 
     def vote(self, rows: Array) -> Array:
         return self.method.vote(rows, self.setting, self.model)
+
+
+def require_sizeable(labels: Array, target: Target) -> None:
+    if min(map(sum, target.members(labels).values())) < SMALLEST_GROUP:
+        raise StudyError(f"some group has fewer than {SMALLEST_GROUP} of these people.")
 
 
 def output_groups(target: Target) -> list[str]:

@@ -16,7 +16,7 @@ from boldsift.arrays import Array, Arrays
 from boldsift.evaluation.explaining.fitted import Fitted, linear_scores
 from boldsift.evaluation.nested import ByFold, Loop
 from boldsift.evaluation.scoring import Scale, standard_scores
-from boldsift.evaluation.statistics import DESIGN_EFFECT, Z_95
+from boldsift.evaluation.statistics import Z_95
 
 MOST_PEOPLE = 200  # who are scored again
 BATCH_VALUES = 1 << 23
@@ -63,5 +63,5 @@ def importance(loop: Loop, selections: ByFold, swaps: list[Swap], seed: int) -> 
     losses = (scores[0] - scores[1:]) / np.where(spread > 0, spread, np.inf)
     by_person = (losses * standard_scores(targets)).mean(1)
     mean, brains = by_person.mean(1), len(set(folds.same_brain[people]))
-    margin = Z_95 * by_person.std(1, ddof=1) * math.sqrt(DESIGN_EFFECT / brains)
+    margin = Z_95 * by_person.std(1, ddof=1) * math.sqrt(folds.target.design_effect / brains)
     return {"importance": mean, "importance_low": mean - margin, "importance_high": mean + margin}

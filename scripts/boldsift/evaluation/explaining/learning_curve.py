@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from boldsift.errors import StudyError
+from boldsift.evaluation.explaining.fitted import require_sizeable
 from boldsift.evaluation.folds import Folds, Included, make_folds
 from boldsift.evaluation.metrics import read_outcomes
 from boldsift.evaluation.nested import ByFold, Loop
@@ -13,7 +14,6 @@ from boldsift.settings.fitting import Design
 from boldsift.storage import Record
 
 PARTS = 4
-SMALLEST_GROUP = 3
 
 
 def _with_parts(loop: Loop, selections: ByFold, parts: int) -> ByFold:
@@ -26,8 +26,7 @@ def _with_parts(loop: Loop, selections: ByFold, parts: int) -> ByFold:
         (training, held_out), selection = folds.split(fold), selections[str(fold)]
         is_used = folds.inner[fold, training] < parts
         used, rest = training[is_used], training[~is_used]
-        if min(map(sum, folds.target.members(folds.labels[used]).values())) < SMALLEST_GROUP:
-            raise StudyError(f"a part has fewer than {SMALLEST_GROUP} people of some group.")
+        require_sizeable(folds.labels[used], folds.target)
         (votes,) = loop.method_in(fold).trial(
             folds.rows[used],
             folds.labels[used],

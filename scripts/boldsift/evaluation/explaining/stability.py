@@ -11,7 +11,7 @@ import numpy as np
 
 from boldsift.arrays import Array
 from boldsift.errors import StudyError
-from boldsift.evaluation.explaining.fitted import Fitted, linear_scores
+from boldsift.evaluation.explaining.fitted import Fitted, linear_scores, require_sizeable
 from boldsift.evaluation.explaining.patterns import patterns
 from boldsift.evaluation.folds import Folds, Included, make_folds
 from boldsift.evaluation.shuffling import Shuffler
@@ -21,7 +21,6 @@ from boldsift.settings.recipes import Setting
 
 SPLITS = 5  # each gives two halves
 SHUFFLES = 3
-SMALLEST_GROUP = 3  # in a half
 LEADING_SHARE, FEWEST_LEADING, LARGEST_LEADING_SHARE = 0.01, 10, 0.25
 
 
@@ -57,8 +56,7 @@ def _halves(included: Included, design: Design) -> list[Half]:
     for folds in labellings:
         for people, _ in map(folds.split, range(len(folds))):
             halves.append(Half(people, folds.labels[people]))
-            if min(map(sum, folds.target.members(halves[-1].labels).values())) < SMALLEST_GROUP:
-                raise StudyError(f"a half has fewer than {SMALLEST_GROUP} people of some group.")
+            require_sizeable(folds.labels[people], folds.target)
     return halves
 
 
