@@ -30,15 +30,6 @@ class Graph:
     edge_values: Array
 
 
-def strongest(matrix: Array, count: int) -> Array:
-    """The symmetric matrix with only its `count` largest edges by size."""
-    upper = np.triu(matrix, 1)
-    kept = np.zeros_like(upper)
-    top = np.argsort(-np.abs(upper), axis=None)[:count]
-    kept.flat[top] = upper.flat[top]
-    return kept + kept.T
-
-
 def shortened(names: list[str], longest: int = LONGEST_NAME) -> list[str]:
     """Long names lose the words that all of them start with, and then their middle."""
     if max(map(len, names), default=0) > longest and len(set(names)) > 1:
