@@ -28,6 +28,7 @@ class Parameter:
     rules: Rules
     larger_is_stronger: bool = True
     words: str = ""  # for the methods text, where its name would not do
+    meaning: str = ""  # what the manual adds to those words: what changing it does
 
     def strongest_first(self, values: list[Any]) -> list[Any]:
         if "enum" in self.rules:
@@ -38,10 +39,14 @@ class Parameter:
 
 
 def tuned(
-    default: Sequence[Value], rules: Rules, larger_is_stronger: bool = True, words: str = ""
+    default: Sequence[Value],
+    rules: Rules,
+    larger_is_stronger: bool = True,
+    words: str = "",
+    meaning: str = "",
 ) -> Any:
     """Declares a part's setting, with the values that are tried unless the user gives others."""
-    parameter = Parameter(list(default), rules, larger_is_stronger, words)
+    parameter = Parameter(list(default), rules, larger_is_stronger, words, meaning)
     return field(default=default[0], metadata={"parameter": parameter})
 
 
@@ -49,6 +54,7 @@ def tuned(
 class Part:
     name: ClassVar[str]
     words: ClassVar[str]  # its phrase in the methods paragraph
+    meaning: ClassVar[str] = ""  # what the manual adds to that phrase, in plain sentences
     seconds: ClassVar[float] = 0.005  # rough cost on 100 people, for jobs and permutations
 
     @classmethod

@@ -34,7 +34,12 @@ class Ranking:
 
 @dataclass(frozen=True)
 class Ranker(Selector):
-    sparsity: float = tuned([0.25, 0.75, 0.98], SHARE, words="share removed")
+    sparsity: float = tuned(
+        [0.25, 0.75, 0.98],
+        SHARE,
+        words="share removed",
+        meaning="At 0.98, only the best 2% of the features are kept.",
+    )
 
     def count(self, features: int) -> int:
         return kept_count(features, self.sparsity)

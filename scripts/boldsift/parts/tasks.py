@@ -18,10 +18,13 @@ MOST_FEATURES = 500
 NOISE_LEVEL = 1e-4  # a weight below this share of the largest is a remainder of the solver
 
 
-def strength(words: str) -> Any:
+def strength(words: str, meaning: str) -> Any:
     """A penalty with the paper's grid."""
     return tuned(
-        [2.0**power if power < 0 else 2**power for power in range(-4, 4)], PENALTY, words=words
+        [2.0**power if power < 0 else 2**power for power in range(-4, 4)],
+        PENALTY,
+        words=words,
+        meaning=meaning,
     )
 
 

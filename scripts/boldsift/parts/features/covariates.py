@@ -13,6 +13,7 @@ from boldsift.parts.table import Table
 class Clinical(Features):
     name = reads = "covariates"
     words = "the covariates"
+    meaning = "The cohort's age, sex, motion and site. They are never adjusted or selected from."
     clinical = True
     seconds = 0.001
 

@@ -21,9 +21,14 @@ class Windowed(Network):
     reads = "series"
 
     window: int = tuned(
-        [40], SIZE | {"minimum": 5}, words="volumes per window"
-    )  # in volumes, as is the step
-    step: int = tuned([4], SIZE, words="volumes between windows")
+        [40],
+        SIZE | {"minimum": 5},
+        words="volumes per window",
+        meaning="Shorter windows follow quicker changes, but are noisier.",
+    )
+    step: int = tuned(
+        [4], SIZE, words="volumes between windows", meaning="How far the window moves each time."
+    )
 
     def edges_over_time(self, series: Array) -> Array:
         """(windows, edges)."""
@@ -41,6 +46,7 @@ class Windowed(Network):
 class Variability(Windowed, PersonNetwork):
     name = "dynamic"
     words = "networks of each correlation's standard deviation over sliding windows"
+    meaning = "How much each correlation changes in the course of the scan."
 
     def network(self, data: Array) -> Array:
         edges, regions = self.edges_over_time(data), data.shape[1]
@@ -52,17 +58,23 @@ class Variability(Windowed, PersonNetwork):
 
 @dataclass(frozen=True)
 class DynamicHighOrder(Windowed, LearntNetwork):
-    """Its nodes are clusters of edges, and it correlates their mean courses over the windows."""
-
     name = "dhofc"
     words = (
         "dynamic high-order networks, among clusters of edges that k-means found in each "
         "training set"
     )
+    meaning = (
+        "Edges that rise and fall together over sliding windows are clustered, and the clusters' "
+        "mean courses are correlated."
+    )
     seconds = 0.2
 
     clusters: int = tuned(
-        [100], {"type": "integer", "minimum": 3, "maximum": 1000}, False, words="number of clusters"
+        [100],
+        {"type": "integer", "minimum": 3, "maximum": 1000},
+        False,
+        words="number of clusters",
+        meaning="They are the nodes of the new network.",
     )
 
     def sketch(self, people: list[Array]) -> Array:

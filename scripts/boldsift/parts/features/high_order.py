@@ -41,6 +41,7 @@ class Profiles:
 class Topographical(PersonNetwork):
     name = "thofc"
     words = "topographical high-order networks"
+    meaning = "Two regions are linked if they correlate alike with all the other regions."
 
     def network(self, data: Array) -> Array:
         profiles = Profiles(data)
@@ -49,10 +50,12 @@ class Topographical(PersonNetwork):
 
 @dataclass(frozen=True)
 class Associated(PersonNetwork):
-    """One region's high-order profile against the other's Pearson profile, both ways round."""
-
     name = "ahofc"
     words = "associated high-order networks"
+    meaning = (
+        "How well one region's row of `thofc` matches the other's row of `pearson`, averaged both "
+        "ways round."
+    )
 
     def network(self, data: Array) -> Array:
         profiles = Profiles(data)

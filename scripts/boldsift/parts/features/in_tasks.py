@@ -20,15 +20,23 @@ class InTasks(Features):
 class Falff(InTasks):
     name = reads = "falff"
     words = "fALFF in each band"
+    meaning = (
+        "How much of the signal's amplitude lies in each frequency band, by patch of voxels in "
+        "scans, or else by region."
+    )
 
 
 @dataclass(frozen=True)
 class Tables(InTasks):
     name = reads = "tables"
     words = "the tables' measures"
+    meaning = (
+        "The numbers in your own tables, such as cortical thickness, with each table as a view."
+    )
 
 
 @dataclass(frozen=True)
 class Maps(InTasks):
     name = reads = "maps"
     words = "the maps' means over patches"
+    meaning = "Your own voxel maps, such as ReHo, with each kind of map as a view."

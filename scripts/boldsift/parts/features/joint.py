@@ -24,10 +24,19 @@ class GroupConstrained(Network):
 
     name = "gcs"
     words = "group-constrained sparse networks, fitted on each training set without labels"
+    meaning = (
+        "Each region's series is rebuilt from a few of the others. Everyone has the same edges, "
+        "with weights of their own."
+    )
     fitted_per_fold = True
     seconds = 0.03
 
-    group: float = tuned([0.2, 0.3], POSITIVE | {"maximum": 1}, words="group penalty")
+    group: float = tuned(
+        [0.2, 0.3],
+        POSITIVE | {"maximum": 1},
+        words="group penalty",
+        meaning="Higher values leave fewer edges, and 1 leaves none.",
+    )
 
     @property
     def penalties(self) -> Penalties:
@@ -87,8 +96,14 @@ class Smoothing(GroupConstrained):
         "smoothing sparse networks, fitted on each training set without labels, with people "
         "chained by the similarity of their correlation matrices"
     )
+    meaning = "As `gcs`, but similar people are also drawn towards similar weights."
 
-    smooth: float = tuned([0.02, 0.05, 0.1], PENALTY, words="smoothness penalty")
+    smooth: float = tuned(
+        [0.02, 0.05, 0.1],
+        PENALTY,
+        words="smoothness penalty",
+        meaning="Higher values make similar people's networks more alike.",
+    )
 
     @property
     def penalties(self) -> Penalties:

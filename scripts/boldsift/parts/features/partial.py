@@ -12,6 +12,10 @@ from boldsift.parts.feature import PersonNetwork
 class Partial(PersonNetwork):
     name = "partial"
     words = "partial correlations, from shrunk covariances"
+    meaning = (
+        "What two regions share once all the others are accounted for. The covariances are shrunk "
+        "by Ledoit and Wolf's method."
+    )
     reads = "covariances"
 
     def network(self, data: Array) -> Array:

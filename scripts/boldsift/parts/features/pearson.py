@@ -17,11 +17,15 @@ STRONGEST = 0.9999  # a correlation of 1 has no z
 class Pearson(PersonNetwork):
     name = "pearson"
     words = "Pearson networks"
+    meaning = "The correlation between each pair of regions' time series: the usual connectome."
     ready_made = True
 
     threshold: float = tuned(
-        [0], SHARE, words="correlation threshold"
-    )  # weaker correlations become 0
+        [0],
+        SHARE,
+        words="correlation threshold",
+        meaning="Correlations that are smaller in size become 0.",
+    )
 
     def network(self, data: Array) -> Array:
         return data * (np.abs(data) >= self.threshold) if self.threshold else data

@@ -16,8 +16,18 @@ PENALTY = {"type": "number", "minimum": 0.01, "maximum": 100}
 class SparseRepresentation(PersonNetwork):
     name = "sr"
     words = "sparse representation networks, each fitted on one person"
+    meaning = (
+        "Each region's series is rebuilt from a few of the others by the lasso. An edge is the "
+        "mean of its two weights."
+    )
 
-    penalty: float = tuned([0.1], PENALTY, words="sparsity penalty")
+    penalty: float = tuned(
+        [0.1],
+        PENALTY,
+        words="sparsity penalty",
+        meaning="Higher values leave fewer edges. It is set against half the mean squared error of "
+        "standardised series.",
+    )
 
     def penalties(self, correlation: Array) -> Array | float:
         return self.penalty
@@ -36,12 +46,17 @@ class SparseRepresentation(PersonNetwork):
 
 @dataclass(frozen=True)
 class WeightedRepresentation(SparseRepresentation):
-    """The more two regions correlate, the less their weight is penalised."""
-
     name = "wsr"
     words = "correlation-weighted sparse representation networks, each fitted on one person"
+    meaning = "As `sr`, but the more two regions correlate, the less their edge is penalised."
 
-    width: float = tuned([0.2], {"type": "number", "minimum": 0.1}, words="width of the weights")
+    width: float = tuned(
+        [0.2],
+        {"type": "number", "minimum": 0.1},
+        words="width of the weights",
+        meaning="An edge's penalty is multiplied by exp(-r² / width), so lower values favour "
+        "strong correlations more.",
+    )
 
     def penalties(self, correlation: Array) -> Array:
         return self.penalty * np.exp(-(correlation**2) / self.width)

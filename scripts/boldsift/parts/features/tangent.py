@@ -17,6 +17,10 @@ class Tangent(LearntNetwork):
         "Ledoit-Wolf covariances in the tangent space at the training set's geometric mean "
         "(Dadi et al. 2019)"
     )
+    meaning = (
+        "How each person's connectivity departs from the training set's average. It is the field's "
+        "usual baseline."
+    )
     reads = "covariances"
     seconds = 0.25
 

@@ -21,6 +21,7 @@ class Edges(Measure):
 
     name = "edges"
     words = "the edges"
+    meaning = "One feature for each pair of regions. This is the default."
     mixed_units = False
 
     def of(self, network: Array) -> Array:

@@ -11,6 +11,10 @@ from boldsift.solvers import graphs
 class Clustering(Measure):
     name = "clustering"
     words = "the weighted clustering coefficients (Onnela et al. 2005)"
+    meaning = (
+        "One feature for each region: how strongly its neighbours are linked to each other. "
+        "Negative edges count as none."
+    )
 
     def of(self, network: Array) -> Array:
         return graphs.clustering(network)
@@ -20,6 +24,10 @@ class Clustering(Measure):
 class Strength(Measure):
     name = "strength"
     words = "each region's summed edges"
+    meaning = (
+        "One feature for each region: how strongly it is linked to the rest. Edges keep their "
+        "signs."
+    )
 
     def of(self, network: Array) -> Array:
         return graphs.without_diagonal(network).sum(1)

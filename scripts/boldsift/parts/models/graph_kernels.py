@@ -21,6 +21,10 @@ class AlignedKernels(Model):
 
     name = "aligned"
     words = "an SVM on a kernel per threshold, each weighted by its alignment with the labels"
+    meaning = (
+        "MTNC's model. It compares people by the edges that they share, and trusts most the "
+        "thresholds that tell the groups apart."
+    )
     only_for = "subnetworks"
 
     def fit(self, design: Design) -> Arrays:
@@ -47,6 +51,7 @@ class SubtreeKernel(Model):
 
     name = "subtree"
     words = "an SVM on a Weisfeiler-Lehman subtree kernel"
+    meaning = "FSGNC's model. It compares people by the neighbourhoods that their graphs share."
     only_for = "subgraphs"
 
     def _subtrees(self, graphs: Array) -> Array:

@@ -16,6 +16,10 @@ class KDA(Model):
     name = "kda"
     words = "kernel discriminant analysis with one nearest neighbour"
     words_for_number = "ridge regression with a Gaussian kernel"
+    meaning = (
+        "The N2EN paper's model. It finds a curved axis that separates the groups, and gives a "
+        "person the group of their nearest neighbour on it."
+    )
     several_groups = regresses = True
 
     def fit(self, design: Design) -> Arrays:

@@ -15,10 +15,18 @@ class Logistic(LinearModel):
     name = "logistic"
     words = "ridge logistic regression"
     words_for_several = "multinomial ridge logistic regression"
+    meaning = "It fits the odds of being in a group, while a penalty keeps the weights small."
     several_groups = True
     seconds = 0.001
 
-    C: float = tuned([1], POSITIVE, larger_is_stronger=False, words="cost C")
+    C: float = tuned(
+        [1],
+        POSITIVE,
+        larger_is_stronger=False,
+        words="cost C",
+        meaning="Higher values fit the training people more closely, and lower ones give a simpler "
+        "model.",
+    )
 
     def fit(self, design: Design) -> Arrays:
         known = design.split()[0]

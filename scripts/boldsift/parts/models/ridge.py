@@ -16,11 +16,18 @@ class Ridge(LinearModel):
     name = "ridge"
     words = "a ridge classifier"
     words_for_number = "ridge regression"
+    meaning = (
+        "It fits the labels by least squares, while a penalty keeps the weights small. It is the "
+        "quickest model."
+    )
     several_groups = regresses = True
 
     alpha: float = tuned(
-        [1], POSITIVE, words="ridge penalty"
-    )  # in units of the features' total variance
+        [1],
+        POSITIVE,
+        words="ridge penalty",
+        meaning="Higher values give a simpler model. Its unit is the features' total variance.",
+    )
 
     def _solve(self, gram: Array, labels: Array) -> tuple[Array, Array]:
         """Each training person's coefficient, and the bias. Several groups have a column each."""

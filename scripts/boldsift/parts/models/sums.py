@@ -16,6 +16,7 @@ class SummedNetworks(LinearModel):
         "least squares on two sums, of the features that rose with the target and of those that "
         "fell (Shen et al. 2017)"
     )
+    meaning = "The model of connectome-based predictive modelling."
     regresses = True
 
     def fit(self, design: Design) -> Arrays:

@@ -17,9 +17,20 @@ class SVM(LinearModel):
     name = "svm"
     words = "a linear SVM"
     words_for_number = "linear support vector regression"
+    meaning = (
+        "A support vector machine draws the flat boundary that leaves the widest margin between "
+        "the groups."
+    )
     regresses = True
 
-    C: float = tuned([1], POSITIVE, larger_is_stronger=False, words="cost C")
+    C: float = tuned(
+        [1],
+        POSITIVE,
+        larger_is_stronger=False,
+        words="cost C",
+        meaning="Higher values fit the training people more closely, and lower ones give a simpler "
+        "model.",
+    )
 
     def _from_gram(self, gram: Array, labels: Array) -> tuple[Array, Array]:
         """Each training person's coefficient, and the bias."""

@@ -56,17 +56,44 @@ class SparseAutoencoder(Selector):
 
     name = "sae"
     words = "encoded by a sparse autoencoder"
+    meaning = (
+        "A small neural network learns, without labels, to rebuild the features from a few units. "
+        "Those units are the new features."
+    )
     transforms = True
     several_groups = regresses = True
     seconds = 0.04
 
-    hidden: int = tuned([64], SIZE, False, words="hidden units")
-    decay: float = tuned([0.001], PENALTY, words="weight decay")
-    sparsity: float = tuned(
-        [0.3], POSITIVE | {"exclusiveMaximum": 1}, False, words="target activation"
+    hidden: int = tuned(
+        [64], SIZE, False, words="hidden units", meaning="How many new features the layer makes."
     )
-    sparsity_weight: float = tuned([1], PENALTY, words="sparsity penalty")
-    iterations: int = tuned([100], SIZE | {"maximum": 100_000}, False, words="training steps")
+    decay: float = tuned(
+        [0.001],
+        PENALTY,
+        words="weight decay",
+        meaning="A penalty on large weights. Too much of it leaves units that are the same for "
+        "everyone.",
+    )
+    sparsity: float = tuned(
+        [0.3],
+        POSITIVE | {"exclusiveMaximum": 1},
+        False,
+        words="target activation",
+        meaning="How active a unit should be on average, from 0 to 1.",
+    )
+    sparsity_weight: float = tuned(
+        [1],
+        PENALTY,
+        words="sparsity penalty",
+        meaning="How firmly units are held to that activation.",
+    )
+    iterations: int = tuned(
+        [100],
+        SIZE | {"maximum": 100_000},
+        False,
+        words="training steps",
+        meaning="More steps rebuild the training people more closely, and take longer.",
+    )
 
     @property
     def shapes(self) -> list[tuple[int, float]]:
@@ -97,9 +124,21 @@ class SparseAutoencoder(Selector):
 class StackedAutoencoders(SparseAutoencoder):
     name = "ssae"
     words = "encoded by two stacked sparse autoencoders"
+    meaning = "As `sae`, with a second autoencoder that compresses the first one's units."
 
-    hidden2: int = tuned([32], SIZE, False, words="second layer's hidden units")
-    decay2: float = tuned([0.0001], PENALTY, words="second layer's weight decay")
+    hidden2: int = tuned(
+        [32],
+        SIZE,
+        False,
+        words="second layer's hidden units",
+        meaning="How many features reach the model.",
+    )
+    decay2: float = tuned(
+        [0.0001],
+        PENALTY,
+        words="second layer's weight decay",
+        meaning="As `decay`, for the second layer.",
+    )
 
     @property
     def shapes(self) -> list[tuple[int, float]]:

@@ -13,18 +13,32 @@ from boldsift.solvers.solution import Solution
 class Hierarchical(TaskSelector):
     name = "hts"
     words = "selected by hierarchical structured sparse learning (Wang et al. 2019)"
+    meaning = (
+        "It selects in all bands or views together, and finds both the places that they share and "
+        "those of one alone."
+    )
     needs_tasks = True
     seconds = 0.6
 
-    beta: float = strength("sparsity penalty")
-    lambda_: float = strength("fusion penalty")
+    beta: float = strength(
+        "sparsity penalty", meaning="Higher values leave fewer features with a weight."
+    )
+    lambda_: float = strength(
+        "fusion penalty", meaning="Higher values make the bands' or views' weights more alike."
+    )
     levels: int = tuned(
-        [5], {"type": "integer", "minimum": 1, "maximum": 30}, False, words="number of levels"
+        [5],
+        {"type": "integer", "minimum": 1, "maximum": 30},
+        False,
+        words="number of levels",
+        meaning="The weights are the sum of this many fits, each with less fusion and more "
+        "sparsity than the one before.",
     )
     sigma: float = tuned(
         [2],
         {"type": "number", "minimum": 1, "maximum": 100},
         words="ratio between levels' penalties",
+        meaning="From one level to the next, `lambda` is divided by it and `beta` multiplied.",
     )
 
     @classmethod

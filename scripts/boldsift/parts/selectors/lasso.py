@@ -15,11 +15,19 @@ from boldsift.parts.table import Training, standardise
 class Lasso(GridSelector):
     name = "lasso"
     words = "selected by the lasso"
+    meaning = (
+        "A regression on all features at once, whose penalty sets most weights to 0. The rest are "
+        "kept."
+    )
     regresses = True
 
     l1: float = tuned(
-        [0.1, 0.3, 0.6], SHARE, words="relative sparsity penalty"
-    )  # of the penalty that selects nothing, as in SLEP
+        [0.1, 0.3, 0.6],
+        SHARE,
+        words="relative sparsity penalty",
+        meaning="A share of the penalty that selects nothing, so higher values keep fewer "
+        "features.",
+    )
 
     @classmethod
     def select_all(cls, data: Training, grid: list[Self]) -> Iterator[tuple[Self, Selection]]:

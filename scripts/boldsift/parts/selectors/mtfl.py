@@ -12,10 +12,11 @@ from boldsift.solvers.solution import Solution
 class MTFL(TaskSelector):
     name = "mtfl"
     words = "selected by multi-task feature learning"
+    meaning = "It keeps or drops a place in all bands or views at once."
     needs_tasks = True
     seconds = 0.08
 
-    lambda_: float = strength("group penalty")
+    lambda_: float = strength("group penalty", meaning="Higher values keep fewer places.")
 
     @classmethod
     def weigh(cls, X: Array, y: Array, grid: list[Self]) -> Solution:

@@ -19,12 +19,32 @@ DIRECTIONS = ["patients", "controls", "both"]
 class N2EN(Ranker):
     name = "n2en"
     words = "ranked by the non-negative elastic net (Zhu et al. 2018)"
+    meaning = (
+        "A regression on all features at once, whose weights may not be negative. It keeps the "
+        "features with the largest weights."
+    )
     regresses = True
     seconds = 0.1
 
-    gamma1: float = tuned([0.25, 1, 4], PENALTY, words="sparsity penalty")
-    gamma2: float = tuned([1], PENALTY, words="ridge penalty")
-    direction: str = tuned(DIRECTIONS, {"enum": DIRECTIONS}, words="side of the stronger edges")
+    gamma1: float = tuned(
+        [0.25, 1, 4],
+        PENALTY,
+        words="sparsity penalty",
+        meaning="Higher values leave fewer features with a weight.",
+    )
+    gamma2: float = tuned(
+        [1],
+        PENALTY,
+        words="ridge penalty",
+        meaning="Higher values spread the weight more evenly over correlated features.",
+    )
+    direction: str = tuned(
+        DIRECTIONS,
+        {"enum": DIRECTIONS},
+        words="side of the stronger edges",
+        meaning="It looks for features that are higher in the contrast's first group (`patients`), "
+        "in the second (`controls`), or in either (`both`).",
+    )
 
     @classmethod
     def rank(cls, data: Centred, grid: list[Self]) -> Iterator[Ranking]:

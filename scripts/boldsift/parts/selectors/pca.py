@@ -16,11 +16,21 @@ from boldsift.parts.table import Table, Training, standardise
 class PCA(GridSelector):
     name = "pca"
     words = "reduced to principal components"
+    meaning = (
+        "It keeps the mixtures of the z-scored features in which people differ most, and uses no "
+        "label."
+    )
     transforms = True
     is_linear = True
     several_groups = regresses = True
 
-    components: int = tuned([5, 10, 20, 40], SIZE, False, words="number of components")
+    components: int = tuned(
+        [5, 10, 20, 40],
+        SIZE,
+        False,
+        words="number of components",
+        meaning="How many new features it makes.",
+    )
 
     @classmethod
     def select_all(cls, data: Training, grid: list[Self]) -> Iterator[tuple[Self, Selection]]:

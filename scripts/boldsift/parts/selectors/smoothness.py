@@ -39,10 +39,11 @@ def _quadratic(X: Array, matrix: Array) -> Array:
 
 @dataclass(frozen=True)
 class LaplacianScore(Ranker):
-    """He, Cai and Niyogi 2005: features that vary little between similar people."""
+    """He, Cai and Niyogi 2005."""
 
     name = "laplacian"
     words = "ranked by their Laplacian score"
+    meaning = "It prefers features that vary little between similar people, and uses no label."
     several_groups = regresses = True
     seconds = 0.03
 
@@ -60,10 +61,14 @@ class LaplacianScore(Ranker):
 
 @dataclass(frozen=True)
 class SparsityScore(Ranker):
-    """Liu and Zhang 2014: features that respect how people are rebuilt from one another."""
+    """Liu and Zhang 2014."""
 
     name = "sparsity"
     words = "ranked by their sparsity score"
+    meaning = (
+        "It rebuilds each person from the others, and prefers the features that this rebuilds "
+        "well. It uses no label."
+    )
     several_groups = regresses = True
     seconds = 0.3
 

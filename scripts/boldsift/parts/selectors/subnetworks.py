@@ -53,8 +53,18 @@ def _strongest_first(X: Array, positive: Array) -> Array:
 class OnGraphs(Selector):
     transforms = True
 
-    sparsity: float = tuned([0.25, 0.75, 0.98], SHARE, words="share removed")
-    threshold: float = tuned([0, 0.2], SHARE, words="correlation threshold")
+    sparsity: float = tuned(
+        [0.25, 0.75, 0.98],
+        SHARE,
+        words="share removed",
+        meaning="The share of the regions or sub-networks that is dropped.",
+    )
+    threshold: float = tuned(
+        [0, 0.2],
+        SHARE,
+        words="correlation threshold",
+        meaning="Only correlations above it can be edges of a graph.",
+    )
 
 
 @dataclass(frozen=True)
@@ -63,6 +73,7 @@ class Subnetworks(OnGraphs):
 
     name = "subnetworks"
     words = "cut, at four thresholds, to the regions whose clustering differed most"
+    meaning = "MTNC's selector. It turns one network's edges into small binary graphs."
     only_for = "aligned"
     seconds = 0.2
 
@@ -92,14 +103,21 @@ class Subnetworks(OnGraphs):
 
 @dataclass(frozen=True)
 class FrequentSubgraphs(OnGraphs, GridSelector):
-    """It keeps small connected sets of edges that are more frequent in one group."""
-
     name = "subgraphs"
     words = "rebuilt from the sub-networks that were frequent in one group"
+    meaning = (
+        "FSGNC's selector. It keeps small connected sets of edges that one group has more often "
+        "than the other."
+    )
     only_for = "subtree"
     seconds = 0.1
 
-    support: float = tuned([0.6], SHARE, words="least support")
+    support: float = tuned(
+        [0.6],
+        SHARE,
+        words="least support",
+        meaning="The share of a group that must have a sub-network for it to count as frequent.",
+    )
 
     @classmethod
     def select_all(cls, data: Training, grid: list[Self]) -> Iterator[tuple[Self, Selection]]:

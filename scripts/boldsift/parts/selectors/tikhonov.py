@@ -16,10 +16,19 @@ from boldsift.solvers.labels import centred_response
 class Tikhonov(Ranker):
     name = "tikhonov"
     words = "ranked by ridge regression"
+    meaning = (
+        "A regression on all features at once, whose penalty keeps the weights small. It keeps the "
+        "features with the largest weights."
+    )
     regresses = True
     seconds = 0.05
 
-    gamma2: float = tuned([1, 30, 1000], POSITIVE, words="ridge penalty")
+    gamma2: float = tuned(
+        [1, 30, 1000],
+        POSITIVE,
+        words="ridge penalty",
+        meaning="Higher values spread the weight more evenly over correlated features.",
+    )
 
     @classmethod
     def rank(cls, data: Centred, grid: list[Self]) -> Iterator[Ranking]:

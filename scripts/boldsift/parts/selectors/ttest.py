@@ -22,6 +22,7 @@ class TTest(Ranker):
     words = "ranked by Student's t"
     words_for_several = "ranked by the F of an analysis of variance"
     words_for_number = "ranked by their correlation with the target"
+    meaning = "It tests each feature by itself, and keeps those in which the groups differ most."
     several_groups = regresses = True
     seconds = 0.02
 
@@ -44,6 +45,7 @@ class Significant(TaskSelector):
     name = "significant"
     words = "kept where a t-test's p was below a level"
     words_for_number = "kept where the p of their correlation with the target was below a level"
+    meaning = "It tests each feature by itself, in each band or view."
     seconds = 0.02
 
     p: float = tuned(
@@ -51,6 +53,7 @@ class Significant(TaskSelector):
         POSITIVE | {"maximum": 1},
         False,
         words="significance level",
+        meaning="Lower values keep fewer features.",
     )
 
     @classmethod
@@ -62,13 +65,21 @@ class Significant(TaskSelector):
 
 @dataclass(frozen=True)
 class Correlated(GridSelector):
-    """The selector of connectome-based predictive modelling. It has no limit, and no tasks."""
-
     name = "correlated"
     words = "kept where the p of their correlation with the target was below a level"
+    meaning = (
+        "The selector of connectome-based predictive modelling. It keeps every feature that "
+        "passes, however many."
+    )
     regresses = True
 
-    p: float = tuned([0.01], POSITIVE | {"maximum": 1}, False, words="significance level")
+    p: float = tuned(
+        [0.01],
+        POSITIVE | {"maximum": 1},
+        False,
+        words="significance level",
+        meaning="Lower values keep fewer features.",
+    )
 
     @classmethod
     def select_all(cls, data: Training, grid: list[Self]) -> Iterator[tuple[Self, Selection]]:
