@@ -11,8 +11,10 @@ from statsmodels.stats.weightstats import ttest_ind
 from boldsift.layout import Layout
 from boldsift.report import downloads
 from boldsift.report.confounds import association
+from boldsift.report.exhibits import Exhibit
 from boldsift.report.flow import boxes
 from boldsift.report.glossary import terms_in
+from boldsift.report.sections import naming_column
 
 
 def test_the_flow_accounts_for_everyone():
@@ -66,6 +68,14 @@ def test_a_difference_between_groups_that_do_not_vary_is_found(groups):
 def test_only_whole_abbreviations_are_spelled_out():
     found = terms_in("H-TS's AUCs beat the Lasso in Frontal_r, r-value and R².")
     assert list(found) == ["H-TS", "AUC", "R²"]
+
+
+def test_the_column_that_a_phone_keeps_in_view_tells_the_rows_apart():
+    def table(*rows):
+        return Exhibit("", "", "", [], rows=[row.split() for row in rows])
+
+    assert naming_column(table("slow-5 1 Insula_L 0.3", "slow-5 2 Insula_R 0.2")) == 2
+    assert naming_column(table("0051 patient yes", "0052 control no")) == 0
 
 
 def test_the_largest_files_are_left_out_of_a_full_page(monkeypatch):

@@ -53,6 +53,16 @@ TERMS = {
     "SAE": "sparse autoencoder",
     "SSAE": "stacked sparse autoencoder",
     "FDR": "false discovery rate",
+    # In the tables of published results.
+    "SZ": "people with schizophrenia",
+    "HC": "healthy controls",
+    "ALFF": "amplitude of low-frequency fluctuations",
+    "ReHo": "regional homogeneity",
+    "VMHC": "voxel-mirrored homotopic connectivity",
+    "ITG": "inferior temporal gyrus",
+    "DNN": "deep neural network",
+    "R-LDA": "regularised linear discriminant analysis",
+    "V-ELM": "voting extreme learning machines",
     **_NETWORKS,
     **_METHODS,
 }

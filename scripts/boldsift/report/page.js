@@ -27,6 +27,7 @@ function goToMenu(event) {
 }
 
 addEventListener("scroll", showPlace, { passive: true });
+menu.addEventListener("toggle", showPlace);
 showPlace();
 for (const [link] of places) link.addEventListener("click", () => menu.togglePopover(false));
 for (const link of all(".to-menu")) link.addEventListener("click", goToMenu);

@@ -15,7 +15,7 @@ from boldsift.report.exhibits import Exhibit, read_exhibits
 from boldsift.report.glossary import method_meanings, terms_in, terms_of
 from boldsift.report.results import Results
 from boldsift.report.saved_model_section import saved_model_answer, saved_model_section
-from boldsift.report.sections import Part, Section
+from boldsift.report.sections import Part, Section, naming_column
 from boldsift.report.summary import answer_for
 from boldsift.report.writing import tripod
 from boldsift.report.writing.methods_text import describe
@@ -45,7 +45,7 @@ def _target_section(results: Results, answer: Answer) -> Section:
         title=results.title,
         simulated=reported.simulated,
         parts=_by_topic(read_exhibits(files.tables, files.figures), viewer(files.tables)),
-        paragraphs=[f"{answer.lead} The cohort is {reported.cohort}."],
+        paragraphs=[f"{answer.lead} Cohort: {reported.cohort}."],
         files=[files.metrics, files.predictions, files.folds_table],
         key=method_meanings(reported),
     )
@@ -141,6 +141,7 @@ class Report:
             sections=self.sections,
             files=Downloads(self.layout, _offered(self.sections, self.layout.provenance)),
             files_of=files_of,
+            naming_column=naming_column,
             as_base64=as_base64,
             terms_in=terms_in,
             terms_of=terms_of,

@@ -46,3 +46,9 @@ def as_exhibit(title: str, caption: str, table: pd.DataFrame, headings: dict[str
     """The named columns of a result file, as a table that is on the page alone."""
     rows = [list(map(_cell, row)) for row in table[list(headings)].itertuples(index=False)]
     return Exhibit("", title, caption, [], header=list(headings.values()), rows=rows)
+
+
+def naming_column(table: Exhibit) -> int:
+    """The one that best tells the rows apart: the first, or one of words among the next two."""
+    candidates = [at for at, cell in enumerate(table.rows[0][:3]) if at == 0 or cell[:1].isalpha()]
+    return max(candidates, key=lambda at: len({row[at] for row in table.rows}))

@@ -22,7 +22,7 @@ OF_ONE_GROUP = ("sensitivity", "specificity")
 
 def _duration(seconds: float) -> str:
     for unit, length in (("days", 86400), ("hours", 3600), ("minutes", 60)):
-        if seconds >= 2 * length:
+        if seconds > 1.5 * length:
             return f"about {seconds / length:.0f} {unit}"
     return "under two minutes"
 
@@ -73,7 +73,7 @@ def _against_chance(results: Results, seconds: float) -> Finding:
     if not results.is_tested(results.first):
         advice = (
             f"Add `permutations: 999` to the analysis {results.settings.analysis}, which takes "
-            f"{_duration(seconds)} on one core for this target."
+            f"{_duration(seconds)} on one core for this target's methods."
         )
         too_few = [f"The {count} that ran are too few."] if count else []
         return Finding(question, [advice, *too_few], "Not tested")
@@ -94,16 +94,17 @@ def _against_covariates(results: Results, baseline: str | None) -> Finding:
         advice = "Name age, sex, motion or site in the cohort's `columns`, with `covariates` on."
         return Finding(question, [advice], "Not tested")
     alone, first = _headline(results, baseline), _headline(results, results.first)
-    p = results.overall.at[baseline, f"{target.headline}_p_holm"]
+    p = results.overall.at[baseline, f"{target.headline}_p"]  # planned in advance, so not corrected
     verdict, tone, standing = "Not shown", Tone.WARNING, "not clearly better"
     if p < SIGNIFICANT and first.value > alone.value:
         verdict, tone, standing = "Yes", Tone.GOOD, "better"
     elif p < SIGNIFICANT:
         verdict, standing = "No", "worse"
-    sentence = (
-        f"Covariates alone reach an {_headline_name(results)} of {alone.text}, and "
-        f"{results.labels[results.first]} is {standing} ({p_words(p)})."
-    )
+    name = _headline_name(results)
+    reach = f"reach an {name} of {alone.text}"
+    if alone.value < target.chance:  # and the test counts them as guessing
+        reach = f"do no better than guessing ({name} {alone.short})"
+    sentence = f"Covariates alone {reach}, and {results.labels[results.first]} is {standing} ({p_words(p)})."
     both = [name for name, method in results.settings.methods.items() if method.joins_covariates]
     return Finding(question, [sentence, *added_value(results, both, baseline)], verdict, tone)
 
@@ -157,9 +158,11 @@ def _confounds(results: Results) -> Finding:
     return Finding(question, sentences, "Not checked")
 
 
-def _which_method(results: Results) -> Finding:
+def _which_method(results: Results, baseline: str | None) -> Finding:
     labels, headline, name = results.labels, results.target.headline, _headline_name(results)
     first, table = labels[results.first], results.overall
+    if baseline not in (None, results.first):  # it has a finding of its own
+        table = table.drop(baseline)
     meaning = method_meanings(results.settings)[first]
     sentences = [f"{first} ({meaning}) was named in advance, by being listed first."]
     if len(table) > 1:
@@ -178,7 +181,7 @@ def _which_method(results: Results) -> Finding:
         for verdict, words in (("lower", "better"), ("higher", "worse")):
             if others := [labels[method] for method in table.index[verdicts == verdict]]:
                 compared.append(f"{first} is clearly {words} than {joined(others)}.")
-        sentences += compared or [f"No method above chance clearly differs from {first}."]
+        sentences += compared or [f"None that is above chance clearly differs from {first}."]
     return Finding("Which method?", sentences)
 
 
@@ -210,7 +213,7 @@ def answer_for(results: Results, facts: AnalysisFacts) -> Answer:
     if covariates_predict and covariates.tone is Tone.WARNING:
         lead += " It did not clearly beat the covariates alone."
     findings = [_how_well(results), _how_sure(results), chance, covariates, _confounds(results)]
-    findings.append(_which_method(results))
+    findings.append(_which_method(results, baseline))
     rows = {row["id"]: row for row in read_tsv(results.cohort.subjects)}
     people = {id_: rows[id_] for id_ in results.folds.ids}
     if notes := facts.notes + length_notes(people) + revisit_notes(people):
