@@ -1,6 +1,7 @@
 """What the page computes: who was left out, confounds, abbreviations and embedded files."""
 
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -8,13 +9,16 @@ import pytest
 import statsmodels.api as sm
 from statsmodels.stats.weightstats import ttest_ind
 
+from boldsift.evaluation.targets import TwoGroups
 from boldsift.layout import Layout
 from boldsift.report import downloads
 from boldsift.report.confounds import association
 from boldsift.report.exhibits import Exhibit
 from boldsift.report.flow import boxes
 from boldsift.report.glossary import terms_in
+from boldsift.report.results import Estimate
 from boldsift.report.sections import naming_column
+from boldsift.report.summary import against_covariates
 
 
 def test_the_flow_accounts_for_everyone():
@@ -63,6 +67,30 @@ def test_a_difference_between_groups_that_do_not_vary_is_found(groups):
     group = pd.Series(list(groups) * 10)
     assert association(100 + 50 * (group == "a"), group) < 0.001
     assert np.isnan(association(pd.Series([2.0] * len(group)), group))
+
+
+@pytest.mark.parametrize(
+    ("alone", "p", "verdict"),
+    [
+        (0.16, 0.002, "Nothing to beat"),
+        (0.6, 0.002, "Yes"),
+        (0.7, 0.3, "Not shown"),
+        (0.95, 0.01, "No"),
+    ],
+)
+def test_no_win_is_claimed_over_covariates_that_are_below_chance(alone, p, verdict):
+    areas = {"auto": 0.8, "alone": alone}
+    results = SimpleNamespace(
+        first="auto",
+        labels={"auto": "Auto"},
+        target=TwoGroups(["a", "b"]),
+        settings=SimpleNamespace(methods={}),
+        overall=pd.DataFrame({"auc_p": {"alone": p}}),
+        estimate=lambda method, measure: Estimate(measure, areas[method], 0.1, 0.99),
+    )
+    finding = against_covariates(results, "alone")
+    assert finding.verdict == verdict
+    assert ("p = " in finding.detail) == (alone > 0.5)
 
 
 def test_only_whole_abbreviations_are_spelled_out():

@@ -19,10 +19,14 @@ def added_value(results: Results, joined: list[str], baseline: str) -> list[str]
     for method, test, p in zip(joined, tests, corrected):
         together = results.estimate(method, headline)
         adds = p < SIGNIFICANT and together.value > max(alone.value, target.chance)
+        figures = f"an {target.measures[headline]} of {together.short}"
+        if alone.value > target.chance:
+            difference = Estimate.of(test, f"{headline}_difference").text
+            figures += f" against their {alone.short}, a difference of {difference}, {p_words(p)}"
+        else:  # the test was then against guessing
+            figures += ", where they alone are no better than guessing"
         sentences.append(
             f"In {results.labels[method]}, imaging {'adds' if adds else 'is not shown to add'} to "
-            f"the covariates: an {target.measures[headline]} of {together.short} against their "
-            f"{alone.short} alone, a difference of "
-            f"{Estimate.of(test, f'{headline}_difference').text}, {p_words(p)}."
+            f"the covariates: {figures}."
         )
     return sentences

@@ -17,6 +17,7 @@ BESIDE_THE_HEADLINE = ("balanced_accuracy", "r2", "mae")  # those that a target 
 class Tone(StrEnum):
     GOOD = "good"
     WARNING = "warning"
+    NEUTRAL = "neutral"
     UNKNOWN = "unknown"
 
 

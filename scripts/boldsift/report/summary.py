@@ -86,7 +86,7 @@ def _against_chance(results: Results, seconds: float) -> Finding:
     return Finding(question, [f"Shuffled labels can do as well {test}."], "Not shown", Tone.WARNING)
 
 
-def _against_covariates(results: Results, baseline: str | None) -> Finding:
+def against_covariates(results: Results, baseline: str | None) -> Finding:
     question, target = "Better than covariates?", results.target
     if baseline == results.first:
         return Finding(question, ["This method is the covariates alone."], "Not tested")
@@ -94,19 +94,27 @@ def _against_covariates(results: Results, baseline: str | None) -> Finding:
         advice = "Name age, sex, motion or site in the cohort's `columns`, with `covariates` on."
         return Finding(question, [advice], "Not tested")
     alone, first = _headline(results, baseline), _headline(results, results.first)
-    p = results.overall.at[baseline, f"{target.headline}_p"]  # planned in advance, so not corrected
+    name, label = _headline_name(results), results.labels[results.first]
+    both = [method for method, facts in results.settings.methods.items() if facts.joins_covariates]
+    added = added_value(results, both, baseline)
+    if alone.value <= target.chance:  # beating that would show nothing
+        sentence = (
+            f"Covariates alone predict nothing here ({name} {alone.short}), so they cannot explain "
+            "the result."
+        )
+        return Finding(question, [sentence, *added], "Nothing to beat", Tone.NEUTRAL)
+    # This comparison is always planned, so the number of methods does not count against it.
+    p = results.overall.at[baseline, f"{target.headline}_p"]
     verdict, tone, standing = "Not shown", Tone.WARNING, "not clearly better"
     if p < SIGNIFICANT and first.value > alone.value:
         verdict, tone, standing = "Yes", Tone.GOOD, "better"
     elif p < SIGNIFICANT:
         verdict, standing = "No", "worse"
-    name = _headline_name(results)
-    reach = f"reach an {name} of {alone.text}"
-    if alone.value < target.chance:  # and the test counts them as guessing
-        reach = f"do no better than guessing ({name} {alone.short})"
-    sentence = f"Covariates alone {reach}, and {results.labels[results.first]} is {standing} ({p_words(p)})."
-    both = [name for name, method in results.settings.methods.items() if method.joins_covariates]
-    return Finding(question, [sentence, *added_value(results, both, baseline)], verdict, tone)
+    sentence = (
+        f"Covariates alone reach an {name} of {alone.text}, and {label} is {standing} "
+        f"({p_words(p)})."
+    )
+    return Finding(question, [sentence, *added], verdict, tone)
 
 
 def _within_sites(results: Results) -> str:
@@ -207,7 +215,7 @@ def answer_for(results: Results, facts: AnalysisFacts) -> Answer:
     target, folder = results.target, results.files.folder
     baseline = facts.baseline
     chance = _against_chance(results, facts.permutation_seconds[folder.name])
-    covariates = _against_covariates(results, baseline)
+    covariates = against_covariates(results, baseline)
     lead = _lead(results, chance)
     covariates_predict = baseline and _headline(results, baseline).low > target.chance
     if covariates_predict and covariates.tone is Tone.WARNING:
