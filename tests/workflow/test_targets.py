@@ -119,6 +119,42 @@ def test_the_number_is_no_covariate_and_no_feature_and_needs_no_groups(here):
     assert metrics.r.max() < 0.5
 
 
+def test_a_copy_of_the_number_among_the_measures_is_refused(here):
+    config = study(here, targets=["age"], audit=False)
+    people = pd.read_csv("participants.tsv", sep="\t")
+    measures = pd.DataFrame(np.random.default_rng(0).random((COUNT, 3)), columns=[*"xyz"])
+    days = 365 * (people.age + measures.x)
+    measures.assign(participant_id=people.participant_id, days=days).to_csv("m.csv")
+    config["cohorts"]["c"]["tables"] = {"volumes": "m.csv"}
+    with pytest.raises(SystemExit, match="measure days is age under another name"):
+        run_here(config, "evaluate")
+    config["cohorts"]["c"]["tables"] = {"volumes": {"file": "m.csv", "drop": ["days"]}}
+    run_here(config, "evaluate")
+    assert table("analyses/a/age/metrics.tsv").r.max() < 0.5
+
+
+@pytest.mark.parametrize(
+    ("role", "groups"),
+    [("age", {"old": [">35"], "young": ["<=35"]}), ("site", {"n": ["north"], "s": ["south"]})],
+)
+def test_the_column_that_gives_the_groups_is_no_covariate(here, role, groups):
+    config = study(here, contrasts=[list(groups)])
+    config["cohorts"]["c"]["groups"] = groups
+    config["cohorts"]["c"]["columns"]["group"] = role.upper()
+    (kept,) = Study(config).analyses["a"].covariates
+    assert kept.name != role
+    config["analyses"]["a"]["adjust"] = {"regress": [role]}
+    assert f"{role} tells each person's group" in Study(config).problems.lines[0]
+
+
+def test_sites_that_are_numbered_stay_categories_under_their_columns_title(here):
+    config = study(here, contrasts=[GROUPS], adjust={"regress": ["yes"]})
+    config["cohorts"]["c"]["columns"]["site"] = "yes"
+    assert Study(config).analyses["a"].adjusted_for[0].text
+    config["analyses"]["a"]["cv"] = {"outer": "site"}
+    assert "a site that training never saw" in Study(config).problems.lines[0]
+
+
 @pytest.mark.parametrize(
     ("analysis", "words"),
     [

@@ -4,12 +4,17 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
+from boldsift.errors import StudyError
 from boldsift.evaluation.folds import Folds
 from boldsift.evaluation.nested import Loop, candidates
+from boldsift.evaluation.scoring import correlation
 from boldsift.methods.adjusted import build_method
 from boldsift.parts.measurements import CohortFeatures
 from boldsift.settings.fitting import Block, Search
 from boldsift.settings.recipes import Recipe
+from boldsift.settings.targets import SAME_QUANTITY
 from boldsift.storage import read_arrays, read_groups
 
 
@@ -28,8 +33,22 @@ def make_loop(
     return Loop(method, folds, settings, greedy=search.greedy, fitted=read_groups(fitted))
 
 
+def _require_no_copy(features: CohortFeatures, folds: Folds) -> None:
+    """A table of measures may hold the predicted number, under any name and in any unit."""
+    for kind in features.kinds:
+        if folds.target.column and kind.in_tasks and kind.in_tasks_name == "tables":
+            sizes = np.abs(correlation(kind.in_tasks.values[folds.rows].T, folds.labels))
+            if sizes.max() > SAME_QUANTITY:
+                raise StudyError(
+                    f"the tables' measure {kind.columns['region'][sizes.argmax()]} is "
+                    f"{folds.target.column} under another name (r = {sizes.max():.3f}). "
+                    "List its column in that table's 'drop'."
+                )
+
+
 def load_loop(block: Block, features: Iterable[Path], folds: Path, fitted: Iterable[Path]) -> Loop:
     loop = make_loop(
         block.search, read_features(features, block.search.recipe), Folds.load(folds), fitted
     )
+    _require_no_copy(loop.method.features, loop.folds)
     return replace(loop, block=block.number, blocks=block.count)

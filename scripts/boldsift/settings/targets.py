@@ -6,6 +6,7 @@ from boldsift.names import slug
 from boldsift.settings.recipes import NUMBER, SEVERAL_GROUPS, TWO_GROUPS
 
 Label = bool | int | float  # a group's, or the number itself
+SAME_QUANTITY = 0.99  # a correlation above this is one quantity, in other units or rounded
 
 
 @dataclass(frozen=True)

@@ -109,10 +109,10 @@ class Analysis:
 
     def _covariates(self) -> list[Covariate]:
         """Those that the cohort has, but for any that is itself predicted."""
-        numbers = [self._labels_by_id(x) for x in self.people if self.targets[x].column]
+        predicted = [(self.targets[folder], self._labels_by_id(folder)) for folder in self.people]
         kept = []
         for column in covariates.known_roles(self.cohort):
-            if any(covariates.is_the_number(column, labels) for labels in numbers):
+            if any(covariates.is_the_target(self.cohort, column, *each) for each in predicted):
                 self.notes.append(f"Since it is predicted, {column.name} is no covariate here.")
             else:
                 kept.append(column)
@@ -202,7 +202,8 @@ class Analysis:
         adjust, batch = self.adjustment, self.adjustment.harmonize
         removed = [covariates.covariate(self.cohort, name) for name in adjust.regress]
         removed += [covariates.covariate(self.cohort, batch, text=True)] if batch else []
-        if self.cv.outer == "site" and (batch or "site" in adjust.regress):
+        of_sites = any(covariates.has_role(self.cohort, name, "site") for name in adjust.regress)
+        if self.cv.outer == "site" and (batch or of_sites):
             raise StudyError(
                 "with outer: site, 'adjust' would have to remove a site that training never saw. "
                 "Use k folds, or regress other covariates alone."
@@ -212,7 +213,7 @@ class Analysis:
             covariates.require_complete(column, list(labels))
             if column.name == batch and column.text:
                 covariates.require_sizeable(column, list(labels))
-            covariates.require_blind(column, labels, self.targets[folder])
+            covariates.require_blind(self.cohort, column, self.targets[folder], labels)
         return removed
 
     def _audited(self) -> list[str]:
