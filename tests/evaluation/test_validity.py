@@ -44,6 +44,17 @@ def test_training_sets_recur_unless_that_would_leave_too_little_to_shuffle(count
     assert np.mean(kept) == pytest.approx(0.5, abs=0.05)
 
 
+def test_the_audits_shuffles_give_chance_where_only_one_group_has_relatives():
+    listed = people(60)
+    for at, id_ in enumerate(list(listed)[::2]):
+        listed[id_] = replace(listed[id_], family=f"F{at // 2}")
+    folds = folds_for(listed, 3, 1)
+    shuffles = list(map(Shuffler.to_chance(folds, [0]).shuffled, range(30)))
+    assert all(np.array_equal(each.held_out, folds.held_out) for each in shuffles)
+    kept = [each.labels == folds.labels for each in shuffles]
+    assert np.mean(kept) == pytest.approx(0.5, abs=0.05)
+
+
 def test_freedom_counts_the_labellings_that_shuffling_gives():
     listed = people(8, family_size=2)
     listed |= {id_: replace(listed[id_], label=False) for id_ in ("000", "002")}

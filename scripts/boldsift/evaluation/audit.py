@@ -107,7 +107,7 @@ def audit(
     """One method's rows of audit.tsv. Those for shuffled labels are means over the shuffles."""
     loop = make_loop(settings.search, features, _folds(included, contrast, settings.folds))
     target = loop.folds.target
-    shuffler = Shuffler.of(loop.folds, [contrast.seed, 0], within_sites=False)
+    shuffler = Shuffler.to_chance(loop.folds, [contrast.seed, 0])
     measured: dict[tuple[str, str], list[list[Array]]] = {}
     for number in progress(range(1 + settings.shuffles), "labellings audited"):
         if number:

@@ -48,14 +48,24 @@ class Shuffler:
     family_shape: Array
 
     @classmethod
-    def of(cls, folds: Folds, seed: list[int], within_sites: bool = True) -> "Shuffler":
+    def of(cls, folds: Folds, seed: list[int]) -> "Shuffler":
         """It keeps people in their outer folds if it can, so that the training sets recur."""
-        sites = folds.site if within_sites else np.zeros_like(folds.site)
         outer = [np.flatnonzero(places).tobytes() for places in folds.held_out.T]
-        free = cls._within(sites, folds, seed)
-        by_fold = cls._within(numbered(list(zip(sites.tolist(), outer))), folds, seed)
+        free = cls._within(folds.site, folds, seed)
+        by_fold = cls._within(numbered(list(zip(folds.site.tolist(), outer))), folds, seed)
         needed = max(math.log(FEWEST_LABELLINGS), LEAST_SHARE_OF_FREEDOM * free.freedom)
         return by_fold if by_fold.freedom >= needed else free
+
+    @classmethod
+    def to_chance(cls, folds: Folds, seed: list[int]) -> "Shuffler":
+        """For the audit, where neither a site nor having relatives may still tell the label.
+
+        Relatives then trade within their outer fold, which keeps them together.
+        """
+        apart = replace(folds, site=np.zeros_like(folds.site), family=folds.same_brain)
+        if len(set(folds.family)) < len(set(folds.same_brain)):
+            return cls._within(folds.holder(), apart, seed)
+        return cls.of(apart, seed)
 
     @classmethod
     def _within(cls, cell: Array, folds: Folds, seed: list[int]) -> "Shuffler":
