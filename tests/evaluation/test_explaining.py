@@ -16,6 +16,7 @@ from boldsift.parts.measures.edges import Edges
 from boldsift.settings.fitting import Gather
 from boldsift.settings.recipes import NUMBER, SEVERAL_GROUPS, TWO_GROUPS
 from boldsift.signals.atlas import load_atlas
+from boldsift.study.pipelines import pipeline_entry
 from builders import design_for, included
 from methods.cohorts import ADJUST, ENTRIES, covariates_of, features_of, loop_for, people_for
 
@@ -113,6 +114,32 @@ def test_they_lead_under_every_target_and_after_adjusting(method, target):
         assert first["pattern"] > 0.5
     if method == "auto":
         assert tables["views"]["weight"].sum() == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    ("model", "is_linear"),
+    [
+        ({"name": "sklearn.svm.SVC", "kernel": "linear"}, True),
+        ({"name": "sklearn.svm.SVC", "kernel": "rbf"}, False),
+        ({"name": "sklearn.tree.DecisionTreeClassifier", "max_depth": 1}, False),
+    ],
+)
+def test_an_imported_model_has_patterns_if_it_is_linear(model, is_linear, monkeypatch):
+    config = {"features": "pearson", "select": "sklearn.preprocessing.StandardScaler"}
+    monkeypatch.setitem(ENTRIES, "mine", pipeline_entry("mine", config | {"model": model}, 2**40))
+    regions = Study("mine").tables()["regions"]
+    assert ("pattern" in regions, "importance" in regions) == (is_linear, not is_linear)
+    assert regions["region"].iloc[0] in PLANTED
+
+
+def test_each_pair_of_groups_is_swapped_in_its_own_coding_of_covariates(monkeypatch):
+    """Only the third group has anyone from site c, so the first pair has a column less."""
+    config = {"features": ["pearson", "covariates"], "model": "sklearn.svm.SVR"}
+    monkeypatch.setitem(ENTRIES, "mine", pipeline_entry("mine", config, seed=0))
+    study = Study("mine", SEVERAL_GROUPS, count=36, effect=0)
+    study.loop.method.features.kinds[1].covariates["site"][study.folds.labels == 2] = "c"
+    views = study.tables()["views"].set_index("features")
+    assert views["importance_low"]["covariates"] > 0
 
 
 def test_on_noise_the_folds_agree_and_stability_is_its_null():

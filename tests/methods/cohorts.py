@@ -79,7 +79,7 @@ ENTRIES = METHODS | {
 
 def covariates_of(series):
     """An age that follows the data, and two sites."""
-    age = np.array([np.corrcoef(own[:, :2].T)[0, 1] for own in series])
+    age = np.array([np.corrcoef(each[:, :2].T)[0, 1] for each in series])
     sites = np.array(["a", "b"])[np.arange(len(series)) // 2 % 2]
     return {"covariates": np.array(["age", "site"]), "covariate/0": age, "covariate/1": sites}
 
@@ -100,7 +100,7 @@ def _of_kind(kind, series, tr):
         voxels = np.abs(series).reshape(len(series), 3, -1, len(names))
         screen = {"squares": (voxels**2).sum(2), "counts": np.full(len(names), voxels.shape[2])}
         return {"values": voxels.mean(2)} | (screen if kind != "tables" else {})
-    runs = [Run(str(at), "", tr, {}, regions=names, series=own) for at, own in enumerate(series)]
+    runs = [Run(str(at), "", tr, {}, regions=names, series=each) for at, each in enumerate(series)]
     build = load(builder(kind, "series"))
     spectrum = Spectrum([Band("low", 0.01, 0.08)], 0.25)
     settings = Features("c", "", "series", [0.01, 0.08], spectrum=spectrum)

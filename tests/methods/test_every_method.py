@@ -1,5 +1,6 @@
 """The one rule, and the interface's promises, for every method, and every part and target."""
 
+import re
 from dataclasses import asdict, replace
 
 import numpy as np
@@ -7,6 +8,7 @@ import pytest
 
 from boldsift.errors import StudyError
 from boldsift.evaluation import saved
+from boldsift.evaluation.explaining.fitted import Fitted
 from boldsift.methods.base import Method
 from boldsift.settings.recipes import NUMBER, SEVERAL_GROUPS, TWO_GROUPS
 from boldsift.storage import prefixed
@@ -152,7 +154,7 @@ def test_blocks_change_nothing(method, target, adjust):
     whole = loop.run()
     parts = [replace(loop, block=block, blocks=4) for block in range(4)]
     tuning = [part.tune() for part in parts]
-    split = {fold: own for part in parts for fold, own in part.train(part.select(tuning)).items()}
+    split = {fold: each for part in parts for fold, each in part.train(part.select(tuning)).items()}
     np.testing.assert_equal(split, whole)
 
 
@@ -197,12 +199,11 @@ def test_its_feature_sets_are_all_that_its_votes_follow_from(method, folds, adju
     assert all(
         len(about) == each.values.shape[1] for each in sets for about in each.columns.values()
     )
-    values = [each.values[held_out] for each in sets]
-    votes = learner.vote_on(values, setting, model)
+    votes = learner.vote_on_made_up(lambda sets: [X[held_out] for X in sets], setting, model)
     np.testing.assert_allclose(votes, learner.vote(held_out, setting, model), atol=1e-6)
-    if learner.is_linear(setting):
-        midway = learner.vote_on([X.mean(0, keepdims=True) for X in values], setting, model)
-        np.testing.assert_allclose(midway[:, 0], votes.mean(1), atol=1e-6)
+    has_kernel = any(re.search("kda|graph_kernels", code) for code in learner.recipe.code)
+    bends = has_kernel or any("layer0" in name for name in model)
+    assert Fitted(learner, setting, model).is_linear(rows) != bends
 
 
 @over([case for case in cases() if ENTRIES[case[0]].labellings_at_once])

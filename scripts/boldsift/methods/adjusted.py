@@ -4,7 +4,7 @@ import numpy as np
 
 from boldsift.arrays import Array, Arrays
 from boldsift.errors import StudyError, listing
-from boldsift.methods.base import Method, unadjusted
+from boldsift.methods.base import MakeUp, Method, unadjusted
 from boldsift.methods.pairs import ByPairs
 from boldsift.parts.base import goes_by_pairs, load
 from boldsift.parts.feature import Adjust, JointFit
@@ -70,11 +70,8 @@ class Adjusted(Method):
     def feature_sets(self, setting: Setting, model: Arrays) -> list[FeatureSet]:
         return self._as_fitted(model).feature_sets(setting, model)
 
-    def is_linear(self, setting: Setting) -> bool:
-        return self.unadjusted.is_linear(setting)
-
-    def vote_on(self, values: list[Array], setting: Setting, model: Arrays) -> Array:
-        return self._as_fitted(model).vote_on(values, setting, model)
+    def vote_on_made_up(self, make_up: MakeUp, setting: Setting, model: Arrays) -> Array:
+        return self._as_fitted(model).vote_on_made_up(make_up, setting, model)
 
     def trial(self, rows: Array, labels: Array, held_out: Array, settings: list[Setting]) -> Array:
         method = self._method(self._design(rows), rows, held_out)

@@ -128,6 +128,3 @@ class Auto(Method):
             else:
                 found.append(FeatureSet(name, X, Edges().columns(kind.regions), share))
         return found
-
-    def is_linear(self, setting: Setting) -> bool:
-        return True

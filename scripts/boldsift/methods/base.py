@@ -2,6 +2,7 @@
 
 import hashlib
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from copy import copy
 from typing import Self
 
@@ -11,6 +12,9 @@ from boldsift.arrays import Array, Arrays
 from boldsift.parts.feature import Adjust, Fold, JointFit
 from boldsift.parts.measurements import CohortFeatures, FeatureSet
 from boldsift.settings.recipes import Recipe, Setting
+
+# From everyone's values in each feature set, to those of some made-up people.
+MakeUp = Callable[[list[Array]], list[Array]]
 
 
 def unadjusted(name: str, values: Array) -> Array:
@@ -118,10 +122,11 @@ class Method(ABC):
         """What the model's votes follow from."""
         return []
 
-    def is_linear(self, setting: Setting) -> bool:
-        """Whether its votes are linear in those features."""
-        return False
-
     def vote_on(self, values: list[Array], setting: Setting, model: Arrays) -> Array:
         """As `vote`, for made-up people who have these rows of each feature set."""
         raise NotImplementedError
+
+    def vote_on_made_up(self, make_up: MakeUp, setting: Setting, model: Arrays) -> Array:
+        """The same, where parts of the model may each have their own coding of the features."""
+        sets = [each.values for each in self.feature_sets(setting, model)]
+        return self.vote_on(make_up(sets), setting, model)

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from boldsift.arrays import Array, Arrays
-from boldsift.methods.base import Method
+from boldsift.methods.base import MakeUp, Method
 from boldsift.parts.feature import Fold, JointFit
 from boldsift.parts.measurements import FeatureSet
 from boldsift.parts.selector import strongest
@@ -104,9 +104,7 @@ class ByPairs(Method):
     def feature_sets(self, setting: Setting, model: Arrays) -> list[FeatureSet]:
         return self.method.feature_sets(setting, _of_each_pair(model)[0])
 
-    def is_linear(self, setting: Setting) -> bool:
-        return self.method.is_linear(setting)
-
-    def vote_on(self, values: list[Array], setting: Setting, model: Arrays) -> Array:
-        votes = (self.method.vote_on(values, setting, each) for each in _of_each_pair(model))
+    def vote_on_made_up(self, make_up: MakeUp, setting: Setting, model: Arrays) -> Array:
+        models = _of_each_pair(model)
+        votes = (self.method.vote_on_made_up(make_up, setting, each) for each in models)
         return _by_group(votes, int(model["groups"]))

@@ -15,6 +15,8 @@ from boldsift.parts.imported import Imported, ImportedClassifier, ImportedModel
 from boldsift.storage import Record
 from boldsift.study.entries import Use
 
+SEEDS = 2**32  # scikit-learn takes none above these
+
 
 def _as_python(value: Any) -> Any:
     """YAML leaves 1e-3 as text, and the config's reader leaves true so."""
@@ -106,7 +108,7 @@ def imported_use(kind: type[Imported], path: str, given: Record, seed: int) -> U
             raise StudyError(f"{name} needs a value, or a list of numbers or words to tune.")
     module = path.rpartition(".")[0]
     folder = "." if _module_files(Path(), module) else ""
-    fixed: Record = {imported.PATH: path, imported.FOLDER: folder, imported.SEED: seed}
+    fixed: Record = {imported.PATH: path, imported.FOLDER: folder, imported.SEED: seed % SEEDS}
     fixed |= {imported.NESTED: json.dumps(nested), imported.VERSION: ""}
     first = {name: parameter.default[0] for name, parameter in tried.items()}
     _require_methods(part := kind.with_settings(fixed | first))

@@ -117,7 +117,7 @@ class Explanation:
         return tables
 
     def tables(self) -> Tables:
-        return self._of_linear() if self.fitted.is_linear else self._of_others()
+        return self._of_linear() if self.fitted.is_linear(self.folds.rows) else self._of_others()
 
     def leading_values(self, feature_rows: list[Record]) -> Arrays:
         """By set: (people, its first features in these rows)."""

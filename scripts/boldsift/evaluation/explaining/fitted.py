@@ -2,15 +2,20 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from boldsift.arrays import Array, Arrays
 from boldsift.errors import StudyError
 from boldsift.evaluation.nested import Loop
 from boldsift.evaluation.targets import Target
-from boldsift.methods.base import Method
+from boldsift.methods.base import MakeUp, Method
 from boldsift.parts.measurements import FeatureSet
 from boldsift.settings.recipes import SEVERAL_GROUPS, Setting
 
 SMALLEST_GROUP = 3  # in a part of the people that a method is fitted on
+PROBED_PEOPLE = 40
+MOST_BEND = 1e-6  # of a linear model, as a share of its votes' range
+ROUNDING = 2e-9  # a model of covariates alone rounds its votes
 
 
 @dataclass(frozen=True)
@@ -33,15 +38,29 @@ class Fitted:
         model = self.method.train(rows, labels, self.setting, selection)
         return Fitted(self.method, self.setting, model)
 
-    @property
-    def is_linear(self) -> bool:
-        return self.method.is_linear(self.setting)
+    def is_linear(self, rows: Array) -> bool:
+        """Whether a mixture of two of these people always gets that mixture of their votes.
+
+        It is measured, since an imported part does not say.
+        """
+        some, others = rows[:PROBED_PEOPLE], np.roll(rows[:PROBED_PEOPLE], 1)
+
+        def with_mixtures(sets: list[Array]) -> list[Array]:
+            ends = [(X[some].astype(float), X[others].astype(float)) for X in sets]
+            return [np.vstack([one, 0.3 * one + 0.7 * other]) for one, other in ends]
+
+        votes, of_mixtures = np.split(self.vote_on_made_up(with_mixtures), 2, axis=1)
+        bend = of_mixtures - 0.3 * votes - 0.7 * np.roll(votes, 1, axis=1)
+        return bool(np.abs(bend).max() <= MOST_BEND * np.ptp(votes) + ROUNDING)
 
     def feature_sets(self) -> list[FeatureSet]:
         return self.method.feature_sets(self.setting, self.model)
 
     def vote(self, rows: Array) -> Array:
         return self.method.vote(rows, self.setting, self.model)
+
+    def vote_on_made_up(self, make_up: MakeUp) -> Array:
+        return self.method.vote_on_made_up(make_up, self.setting, self.model)
 
 
 def require_sizeable(labels: Array, target: Target) -> None:

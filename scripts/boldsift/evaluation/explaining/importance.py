@@ -9,6 +9,7 @@ people, which has a standard error.
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -30,17 +31,22 @@ class Swap:
     columns: Array | slice
 
 
+def _swapped(rows: Array, donors: Array, swaps: list[Swap], sets: list[Array]) -> list[Array]:
+    """Each set's values for the rows, after one swap and then after the next."""
+    people = [np.repeat(values[rows][None], len(swaps), axis=0) for values in sets]
+    given = [values[donors] for values in sets]
+    for at, swap in enumerate(swaps):
+        people[swap.feature_set][at][:, swap.columns] = given[swap.feature_set][:, swap.columns]
+    return [values.reshape(len(swaps) * len(rows), -1) for values in people]
+
+
 def _votes(fitted: Fitted, rows: Array, donors: Array, swaps: list[Swap]) -> Iterator[Array]:
     """(voters, rows) after each swap."""
-    sets = [each.values for each in fitted.feature_sets()]
-    size = max(1, BATCH_VALUES // (len(rows) * sum(values.shape[1] for values in sets)))
-    for batch in (swaps[start : start + size] for start in range(0, len(swaps), size)):
-        people = [np.repeat(values[rows][None], len(batch), axis=0) for values in sets]
-        given = [values[donors] for values in sets]
-        for at, swap in enumerate(batch):
-            people[swap.feature_set][at][:, swap.columns] = given[swap.feature_set][:, swap.columns]
-        flat = [values.reshape(len(batch) * len(rows), -1) for values in people]
-        votes = fitted.method.vote_on(flat, fitted.setting, fitted.model)
+    features = sum(each.values.shape[1] for each in fitted.feature_sets())
+    size = max(1, BATCH_VALUES // (len(rows) * features))
+    for start in range(0, len(swaps), size):
+        batch = swaps[start : start + size]
+        votes = fitted.vote_on_made_up(partial(_swapped, rows, donors, batch))
         yield from np.split(votes, len(batch), axis=1)
 
 

@@ -108,7 +108,7 @@ def stabilities(
     """
     try:
         halves = _halves(included, design)
-        if fitted.is_linear:
+        if fitted.is_linear(folds.rows):
             sizes = _pattern_sizes(fitted, sets, folds, halves)
         else:
             sizes = _weight_sizes(fitted, sets, folds, halves, tuned)
