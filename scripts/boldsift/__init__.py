@@ -3,7 +3,7 @@
 import importlib
 from typing import Any
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 # Imported on first use: scikit-learn takes a second to load, which no job should pay.
 _ESTIMATORS = {
