@@ -256,6 +256,10 @@ def test_a_phone_has_a_menu_and_nothing_is_wider_than_it(phone):
     phone.locator(".menu-bar", has_text="Data quality: many").wait_for()
     assert not phone.locator("nav").is_visible()
     assert phone.locator(".menu-bar").bounding_box()["y"] == 0
+    place = phone.evaluate("scrollY")
+    phone.locator(".menu-bar").press("Enter")
+    phone.keyboard.press("Escape")
+    assert phone.evaluate("scrollY") == place
 
 
 def test_a_phone_enlarges_a_figure_until_its_text_can_be_read(phone):
