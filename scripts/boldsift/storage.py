@@ -14,6 +14,9 @@ from boldsift.arrays import Arrays
 
 Record = dict[str, Any]
 MISSING = "n/a"
+# The columns of our tables that hold users' names, which may look like numbers.
+NAME_COLUMNS = ["id", "same_person_as", "group", "site", "reason", "method", "task", "voter"]
+NAME_COLUMNS += ["region", "other_region", "network", "covariate"]
 # A spreadsheet runs a cell that starts with one of these; an apostrophe keeps it text.
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
 NEGATIVE = re.compile(r"-\d+(\.\d+)?")

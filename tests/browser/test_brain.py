@@ -7,12 +7,12 @@ from boldsift.report.brain_view import Layer, Mark, save_layers, shared, viewer
 
 ODD_NAME = "</script><b>left</b> & co"
 POINTS = [
-    Mark("upper", [[30, -60, 40]], 1.0, "Pattern: 1."),
-    Mark(ODD_NAME, [[-50, 20, 0]], -0.8, "Pattern: -0.8."),
-    Mark("lower", [[30, -60, -30]], 0.6, "Pattern: 0.6."),  # under the first, seen from above
-    *(Mark(f"weak {at}", [[0, 50 - 6 * at, 10]], 0.1, "") for at in range(12)),
+    Mark(1, "upper", [[30, -60, 40]], 1.0, "Pattern: 1."),
+    Mark(2, ODD_NAME, [[-50, 20, 0]], -0.8, "Pattern: -0.8."),
+    Mark(3, "lower", [[30, -60, -30]], 0.6, "Pattern: 0.6."),  # under the first, seen from above
+    *(Mark(4 + at, f"weak {at}", [[0, 50 - 6 * at, 10]], 0.1, "") for at in range(12)),
 ]
-EDGE = Mark("a to b", [[-40, -60, 0], [40, -60, 0]], 1.0, "")
+EDGE = Mark(7, "a to b", [[-40, -60, 0], [40, -60, 0]], 1.0, "")
 DESKTOP = {"viewport": {"width": 1100, "height": 900}}
 PHONE = {"viewport": {"width": 375, "height": 700}, "has_touch": True, "is_mobile": True}
 
@@ -22,7 +22,7 @@ def open_viewer(browser, tmp_path):
     layers = [
         Layer("slow-5", "Points.", POINTS),
         Layer("empty", "", []),
-        Layer("edges", "", [EDGE]),
+        Layer("edges", "", [EDGE], is_signed=False),
     ]
     save_layers(tmp_path, "test", layers)
     file, problems, requests, contexts = tmp_path / "page.html", [], [], []
@@ -82,9 +82,9 @@ def test_the_pointer_names_the_mark_on_top_and_then_those_under_it(open_viewer):
     assert chosen(page).startswith("1. upper.")  # a drag chooses nothing
 
     page.locator("select").select_option("edges")
-    assert page.locator(".brain-marks g").count() == 1
-    page.mouse.click(*middle(page, 1))
-    assert chosen(page).startswith("1. a to b. MNI (-40, -60, 0) to (40, -60, 0).")
+    assert page.locator(".brain-marks g").get_attribute("class") == "unsigned"
+    page.mouse.click(*middle(page, 7))
+    assert chosen(page).startswith("7. a to b. MNI (-40, -60, 0) to (40, -60, 0).")
 
 
 def test_keys_turn_it_and_choose(open_viewer):

@@ -21,6 +21,7 @@ from boldsift.report.hts import biomarkers
 from boldsift.report.hts.votes import top_regions
 from boldsift.report.latex import PREAMBLE, latex_table
 from boldsift.report.n2en.figures import as_tuned
+from boldsift.report.validity_figures import lies_above
 from boldsift.report.writing.references import known_references
 from boldsift.settings.fitting import Adjustment
 from builders import ROOT, run_here
@@ -106,6 +107,15 @@ def test_n2ens_sweeps_are_drawn_in_the_tuned_direction():
     ]
     chosen = pd.DataFrame({"direction": ["controls", "patients", "patients"], "threshold": "0"})
     assert as_tuned(pd.DataFrame(sweep), chosen).to_dict("records") == sweep[:2]
+
+
+def test_n2ens_table_2_names_no_method_that_did_not_run(study):
+    assert (
+        "CNC"
+        not in (
+            study.results / f"analyses/n2en/{CONTRAST}/tables/table2_performance.tex"
+        ).read_text()
+    )
 
 
 def test_ssns_regions_are_tested_without_smoothing(study):
@@ -198,6 +208,15 @@ def test_several_groups_confusion_and_curves_agree_with_scikit_learn(study):
     assert np.mean(areas) == pytest.approx(expected, abs=1e-6)
 
 
+def test_no_roc_legend_lies_on_its_panel(study):
+    figure = study.drawn["three", "roc"]
+    figure.draw_without_rendering()
+    for axes in figure.axes:
+        legend = axes.get_legend().get_window_extent()
+        assert not legend.overlaps(axes.bbox)
+        assert not legend.overlaps(axes.xaxis.label.get_window_extent())
+
+
 def test_a_number_is_plotted_as_predicted_against_observed(study):
     rows = table(study.results / "analyses/number/score/predictions.tsv").query("method == 'auto'")
     (dots,) = study.drawn["number", "predicted"].axes[0].collections
@@ -210,6 +229,12 @@ def test_long_names_stay_inside_their_figure(study, name):
     figure.draw_without_rendering()
     page, drawing = figure.bbox_inches.padded(0.01), figure.get_tightbbox()
     assert page.contains(*drawing.min) and page.contains(*drawing.max)
+
+
+@pytest.mark.parametrize(("shift", "is_explained"), [(0, False), (0.14, True)])
+def test_a_null_that_lies_above_chance_is_noticed(shift, is_explained):
+    null = pd.Series(np.random.default_rng(0).normal(0.5 + shift, 0.1, 99))
+    assert lies_above(null, 0.5) == is_explained
 
 
 def test_no_two_methods_of_an_analysis_share_a_colour():
@@ -228,8 +253,10 @@ def test_no_two_methods_of_an_analysis_share_a_colour():
             ["adjusted", "band-passed", "gamma1"],
         ),
         ("ssn-age", ["adjusted for age", "one setting at a time"], ["Every combination"]),
-        ("three", ["Hand and Till", "3 permutations", "every pair", "2 sites"], ["midway"]),
-        ("number", ["predict score", "quartile", "No setting was tuned"], ["AUC", "threshold"]),
+        ("three", ["Hand and Till", "3 permutations", "every pair", "2 sites"],
+         ["midway", "equally in training"]),
+        ("number", ["predict score", "quartile", "No setting was tuned", "multiplied by 2.8",
+                    "Zou et al. 2008", "wider band was 0.008 to 0.25 Hz"], ["AUC", "threshold"]),
     ],
 )  # fmt: skip
 def test_the_methods_text_says_what_ran(study, analysis, said, unsaid):
@@ -253,7 +280,7 @@ def test_every_work_that_a_part_or_the_text_cites_has_a_reference():
 
 
 def awkward_tables():
-    word, names = "Frontal_Sup_Medial_W" * 5, [*THREE, r"\input{x} [~^*] <a|b> \"é\" ≥ -1"]
+    word, names = "Frontal_Sup_Medial_W" * 5, [*THREE, r"\input{x} [~^*] <a|b> \"é\" ≥ -1 ξψ !`"]
     wide = [f"{name}: Balanced accuracy" for name in names] * 6
     return [
         latex_table("Wide", word, ["Method", *wide], [["[M]"] + ["82.6% (62 to 93)"] * 24] * 13),

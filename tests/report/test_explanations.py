@@ -1,8 +1,7 @@
 """The explanations' files and exhibits, from one small study with every kind of target."""
 
+import contextlib
 import json
-import os
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -31,7 +30,7 @@ def analyses(tmp_path_factory):
         strength = (group == "patient") * (0.8 + number / 42)
         series = region_series(number, strength, regions=len(REGIONS))
         pd.DataFrame(series, columns=REGIONS).to_csv(folder / f"p{number}.csv", index=False)
-        people.append([f"p{number}", group, 20 + number * 7 % 30, "fm"[number % 2], 9 * strength])
+        people.append([f"p{number}", group, 20 + number * 7 % 30, "Fm"[number % 2], 9 * strength])
     columns = ["participant_id", "group", "age", "sex", "symptoms"]
     pd.DataFrame(people, columns=columns).to_csv(folder / "people.csv", index=False)
     cohort = {"participants": "people.csv", "timeseries": "{id}.csv", "tr": 2, "atlas": "aal116"}
@@ -47,12 +46,8 @@ def analyses(tmp_path_factory):
         },
         "figures": {"formats": ["png"], "dpi": 50},
     }
-    before = Path.cwd()
-    os.chdir(folder)
-    try:
+    with contextlib.chdir(folder):
         run_here(config, "figures", without=["quality"])
-    finally:
-        os.chdir(before)
     return {path.parent.name: path for path in folder.glob("out/analyses/*/*")}
 
 
@@ -76,7 +71,10 @@ def test_auto_is_explained_under_every_target(analyses, name):
     assert ("calibration" in exhibits(target)) == (name != "number")
     listed, marks = table(target / "tables/features_auto.tsv"), layers(target)["Auto: patterns"]
     assert listed["Feature"][0] == PLANTED_EDGE
-    assert [mark["name"] for mark in marks[: len(listed)]] == listed["Feature"].tolist()
+    ranked = [[mark["rank"], mark["name"]] for mark in marks[: len(listed)]]
+    assert ranked == listed[["Rank", "Feature"]].to_numpy().tolist()
+    (layer, *_) = json.loads((target / "tables/.brain-patterns.json").read_text())
+    assert layer["is_signed"] == (name != "three")
     assert [np.sign(x) for x, _, _ in marks[0]["places"]] == [-1, 1]
 
 
@@ -109,7 +107,7 @@ def test_a_subgroup_is_measured_on_its_own_people(analyses):
     target = analyses["none"]
     answers = table(target / "predictions.tsv").query("method == 'edges-svm'")
     women = answers[answers["id"].str[1:].astype(int) % 2 == 0]
-    row = table(target / "tables/subgroups.tsv").set_index("Subgroup").loc["Sex: f"]
+    row = table(target / "tables/subgroups.tsv").set_index("Subgroup").loc["Sex: F"]
     assert row["People"] == len(women)
     assert row["AUC"].startswith(
         f"{roc_auc_score(women['group'] == 'sibling', women['score']):.2f}"
@@ -117,12 +115,12 @@ def test_a_subgroup_is_measured_on_its_own_people(analyses):
 
 
 def test_a_missing_covariate_is_in_no_subgroup():
-    parts = parts_of(np.array([1, np.nan, 2, 30, 40.0]))
+    parts = parts_of(pd.Series([1, np.nan, 2, 30, 40.0]))
     assert {name: mask.nonzero()[0].tolist() for name, mask in parts.items()} == {
         "1 to 2": [0, 2],
         "30 to 40": [3, 4],
     }
-    assert list(parts_of(np.array(["m", "", "f"]))) == ["f", "m"]
+    assert list(parts_of(pd.Series(["m", None, "f"]))) == ["f", "m"]
 
 
 def test_calibration_bins_agree_with_scikit_learn():

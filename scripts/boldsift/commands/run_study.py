@@ -16,11 +16,9 @@ import yaml
 from boldsift.config.files import read_config
 from boldsift.errors import StudyError
 from boldsift.running.code import WORKFLOW
-from boldsift.storage import MISSING, read_tsv
+from boldsift.storage import MISSING, NAME_COLUMNS, read_tsv
 from boldsift.study.study import Study
 
-# These stay text, though they may look like numbers.
-NAMES = ("id", "group", "predicted", "site", "method", "region", "other_region", "task")
 TRUTHS = {"true": True, "false": False}
 LAST_LINES = 30
 
@@ -41,7 +39,7 @@ class StudyResults:
 
 def _typed(column: pd.Series) -> pd.Series:
     column = column.mask(column == MISSING)
-    if column.name in NAMES:
+    if column.name in (*NAME_COLUMNS, "predicted"):
         return column
     if column.notna().any() and column.dropna().isin(list(TRUTHS)).all():
         return column.map(TRUTHS)

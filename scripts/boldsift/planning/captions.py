@@ -13,10 +13,8 @@ class Captions:
 
     def of(self, folder: str, name: str) -> str:
         """As reStructuredText, in which users' names stay text."""
-        # A figure that a paper renumbers is also saved under its plain name.
-        index = [
-            each for each in read_json(Path(folder) / ".index.json") if each["name"].endswith(name)
-        ]
-        entry = min(index, key=lambda each: len(each["name"]))
+        (entry,) = (
+            each for each in read_json(Path(folder) / ".index.json") if each["name"] == name
+        )
         text = " ".join(f"{entry['title']}. {entry['caption']}".split())
         return re.sub(r"([^\w\s]|_)", r"\\\1", text)

@@ -22,7 +22,6 @@ function element(tag, properties, ...children) {
 }
 
 const coordinates = (mark) => "MNI " + mark.places.map((place) => `(${place.join(", ")})`).join(" to ");
-const colour = (mark) => (mark.value < 0 ? "lower" : "higher");
 
 function distanceToSegment([x, y], [ax, ay], [bx, by]) {
   const along = ((x - ax) * (bx - ax) + (y - ay) * (by - ay)) / ((bx - ax) ** 2 + (by - ay) ** 2 || 1);
@@ -110,6 +109,11 @@ class Viewer {
     return this.layers[this.menu.selectedIndex];
   }
 
+  colour(mark) {
+    if (!this.layer.is_signed) return "unsigned";
+    return mark.value < 0 ? "lower" : "higher";
+  }
+
   showLayer() {
     this.chosen = -1;
     this.slider.max = this.layer.marks.length;
@@ -124,8 +128,8 @@ class Viewer {
     this.buttons = this.marks.map((mark, at) =>
       element(
         "button",
-        { type: "button", className: colour(mark), onclick: () => this.choose(at) },
-        element("span", {}, `${at + 1}. ${mark.name}`),
+        { type: "button", className: this.colour(mark), onclick: () => this.choose(at) },
+        element("span", {}, `${mark.rank}. ${mark.name}`),
         element("small", {}, coordinates(mark)),
       ),
     );
@@ -149,7 +153,7 @@ class Viewer {
       const parts = ends.map(([cx, cy]) => shape("circle", { cx, cy, r: Math.max(2, radius) }));
       const [[x1, y1], [x2, y2]] = [ends[0], ends.at(-1)];
       if (ends.length > 1) parts.unshift(shape("line", { x1, y1, x2, y2, "stroke-width": 2 * radius }));
-      return shape("g", { class: at === this.chosen ? "chosen" : colour(mark), "data-rank": at + 1 }, ...parts);
+      return shape("g", { class: at === this.chosen ? "chosen" : this.colour(mark), "data-rank": mark.rank }, ...parts);
     });
     this.find(".brain-marks").replaceChildren(...marks);
     this.find(".brain-ranks").replaceChildren(...this.ranks(placed.toReversed()));
@@ -158,11 +162,11 @@ class Viewer {
   // A number beside each mark, unless that of a mark on top of it is in the way.
   ranks(topFirst) {
     const taken = [];
-    return topFirst.flatMap(({ at, ends, radius }) => {
+    return topFirst.flatMap(({ mark, ends, radius }) => {
       const [x, y] = [(ends[0][0] + ends.at(-1)[0]) / 2, (ends[0][1] + ends.at(-1)[1]) / 2 - radius - 4];
       if (taken.some((other) => Math.hypot(other.x - x, other.y - y) < 8)) return [];
       taken.push({ x, y });
-      return [shape("text", { x, y }, at + 1)];
+      return [shape("text", { x, y }, mark.rank)];
     });
   }
 
@@ -186,7 +190,7 @@ class Viewer {
     });
     const mark = this.marks[at];
     const more = overlapping > 1 ? ` ${overlapping} features lie here: press again for the next.` : "";
-    const words = mark ? [element("b", {}, `${at + 1}. ${mark.name}.`), ` ${coordinates(mark)}. ${mark.details}${more}`] : ["No feature is chosen."];
+    const words = mark ? [element("b", {}, `${mark.rank}. ${mark.name}.`), ` ${coordinates(mark)}. ${mark.details}${more}`] : ["No feature is chosen."];
     this.find(".brain-chosen").replaceChildren(...words);
     this.drawMarks();
   }

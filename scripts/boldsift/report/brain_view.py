@@ -22,6 +22,7 @@ SHORTEST_RING = 16  # points
 class Mark:
     """A region or patch, with one place in MNI millimetres, or an edge, with two."""
 
+    rank: int  # in its table
     name: str
     places: list[list[int]]
     value: float  # its size gives the mark's, and its sign the colour
@@ -35,6 +36,7 @@ class Layer:
     title: str
     legend: str
     marks: list[Mark]
+    is_signed: bool = True  # else all its marks have one neutral colour
 
 
 def save_layers(tables_folder: Path, name: str, layers: list[Layer]) -> None:

@@ -13,6 +13,7 @@ from boldsift.report.figures import GREY
 from boldsift.report.glass import glass_brains
 
 DIVERGING = "RdBu_r"
+UNSIGNED = "PuOr"  # sizes take its purple half, which no sign has
 LONGEST_NAME = 26  # characters
 NAME_SIZE = 6.5  # points
 NAME_SPACING = 14  # mm in the brain, at most
@@ -28,6 +29,7 @@ class Graph:
     node_values: Array
     ends: Array  # (edges, 2)
     edge_values: Array
+    colours: str = DIVERGING
 
 
 def shortened(names: list[str], longest: int = LONGEST_NAME) -> list[str]:
@@ -45,7 +47,7 @@ def shortened(names: list[str], longest: int = LONGEST_NAME) -> list[str]:
 
 def _draw_at(axes: Axes, graph: Graph, points: Array, limit: float) -> None:
     """The strongest lie on top."""
-    colours, scale = colormaps[DIVERGING], Normalize(-limit, limit)
+    colours, scale = colormaps[graph.colours], Normalize(-limit, limit)
     order = np.argsort(np.abs(graph.edge_values))
     values = graph.edge_values[order]
     lines = LineCollection(

@@ -1,7 +1,6 @@
 """One style for every figure, and how figures are saved."""
 
 import math
-import shutil
 import string
 import textwrap
 from collections.abc import Iterable, Mapping, Sequence
@@ -27,9 +26,9 @@ from boldsift.report.exhibits import SIMULATED, Exhibit, ExhibitSet, preview_fil
 from boldsift.settings.reporting import Look
 from boldsift.storage import Record
 
-# Okabe and Ito's colours less the yellow, then some of Paul Tol's: both are colour-blind safe.
-COLOURS = ["#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9", "#333333"]
-COLOURS += ["#882255", "#999933", "#332288", "#8C510A", "#AA4499", "#999999"]
+# From Okabe and Ito, and Paul Tol: both are colour-blind safe. The most distinct come first.
+COLOURS = ["#0072B2", "#D55E00", "#009E73", "#882255", "#CC79A7", "#56B4E9", "#333333"]
+COLOURS += ["#E69F00", "#999933", "#332288", "#8C510A", "#AA4499", "#999999"]
 DASHES = ["-", (0, (5, 1.5)), (0, (1.2, 1.2)), (0, (5, 1.2, 1.2, 1.2))]
 GREY = "#6b7280"
 PAGE_WIDTH = 7.2  # inches: two journal columns
@@ -58,6 +57,11 @@ STYLE: Any = {
 def wrapped(text: str, width: int = 24) -> str:
     """A user's name, on as many as three lines."""
     return textwrap.fill(text, width, max_lines=3, placeholder="…")
+
+
+def legend_label(name: str) -> str:
+    """Matplotlib would leave a name that starts with an underscore out of the legend."""
+    return f" {name}" if name.startswith("_") else name
 
 
 def guide(axes: Axes, level: float, direction: str = "x") -> None:
@@ -151,11 +155,11 @@ class FigureSet(ExhibitSet):
         image.save(preview_file(self.folder, name), quality=88, method=1)
 
     def renumber(self, old: str, name: str) -> None:
-        """Show a figure that every contrast gets under a paper's number, and copy its files."""
+        """Show a figure that every contrast gets under a paper's name and number."""
         exhibit = self.exhibits.pop(old)
         files = [file.replace(old, name) for file in exhibit.files]
-        for original, copy in zip(exhibit.files, files):
-            shutil.copy(self.folder / original, self.folder / copy)
+        for before, after in zip(exhibit.files, files):
+            (self.folder / before).rename(self.folder / after)
         preview_file(self.folder, old).rename(preview_file(self.folder, name))
         self.enter(replace(exhibit, name=name, files=files))
 

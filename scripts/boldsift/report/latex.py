@@ -25,6 +25,7 @@ SYMBOLS = {character: "\\" + character for character in "&%$#_{}"} | {
     ">": r"\textgreater{}",
     "|": r"\textbar{}",
     '"': r"\textquotedbl{}",
+    "`": r"\textasciigrave{}",
     "[": "{[}",
     "*": "{*}",
     "±": r"$\pm$",
@@ -34,7 +35,8 @@ SYMBOLS = {character: "\\" + character for character in "&%$#_{}"} | {
     "\N{MINUS SIGN}": "$-$",
     "\N{GREEK CAPITAL LETTER DELTA}": r"$\Delta$",
 }
-GREEK = "alpha beta gamma delta epsilon zeta eta theta kappa mu nu pi rho sigma tau phi chi omega"
+GREEK = """alpha beta gamma delta epsilon zeta eta theta iota kappa mu nu xi pi rho sigma tau
+upsilon phi chi psi omega"""
 SYMBOLS |= {
     unicodedata.lookup(f"GREEK SMALL LETTER {name}"): f"$\\{name}$" for name in GREEK.split()
 }
@@ -46,7 +48,7 @@ Row = list[str]
 def escaped(text: str) -> str:
     """Users' text stays text."""
     text = re.sub(r"(?<![\w.-])-(?=\d)", "\N{MINUS SIGN}", " ".join(text.split()))
-    return text.translate(str.maketrans(SYMBOLS))
+    return re.sub("-(?=-)", "-{}", text.translate(str.maketrans(SYMBOLS)))  # or they make a dash
 
 
 def _breakable(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -15,13 +16,12 @@ from boldsift.evaluation.metrics import SIGNIFICANT, read_outcomes
 from boldsift.evaluation.outcome import Outcome
 from boldsift.evaluation.targets import target_of
 from boldsift.layout import Layout
+from boldsift.parts.coding import Covariates
 from boldsift.settings.reporting import PaperExhibits, Reported
 from boldsift.signals.atlas import load_atlas
-from boldsift.storage import MISSING, Record, read_arrays
+from boldsift.storage import MISSING, NAME_COLUMNS, Record, read_arrays
 
-# Columns that hold users' names, which may look like numbers.
-NAMES = ["id", "group", "method", "site", "region", "other_region", "network", "task", "voter"]
-NAMES += ["covariate", "reason", "same_person_as"]
+NAMES = NAME_COLUMNS
 PLAIN_NUMBERS = ("auc", "r", "r2", "mae")  # the other measures are shown as percentages
 
 
@@ -30,7 +30,7 @@ def _unguarded(cell: str) -> str:
     return cell.removeprefix("'")
 
 
-def read_table(path: Path, names: list[str] = NAMES) -> pd.DataFrame:
+def read_table(path: Path, names: Sequence[str] = NAME_COLUMNS) -> pd.DataFrame:
     """One of our TSV files, with numbers, truth values and NaN. The columns of `names` are text."""
     converters = dict.fromkeys(names, _unguarded)
     try:
@@ -141,6 +141,18 @@ class Results:
         return self.people["group"].to_dict()
 
     @cached_property
+    def covariates(self) -> pd.DataFrame:
+        """Of those who take part, by id: numbers, or categories as the user wrote them."""
+        table = pd.DataFrame(index=self.people.index)
+        if self.settings.covariates:
+            known = Covariates.read(read_arrays(self.layout.root / self.settings.covariates))
+            for name in known.names:
+                table[name] = known[name][self.folds.rows]
+            for name, spellings in self.settings.spellings.items():
+                table[name] = table[name].map(spellings)
+        return table
+
+    @cached_property
     def overall(self) -> pd.DataFrame:
         """The measures and tests, by method."""
         return read_table(self.files.metrics).set_index("method")
@@ -150,8 +162,8 @@ class Results:
 
     @cached_property
     def predictions(self) -> pd.DataFrame:
-        names = [name for name in [*NAMES, "predicted"] if name not in self.target.answer_numbers]
-        return read_table(self.files.predictions, names)
+        groups = [] if self.target.column else ["predicted"]
+        return read_table(self.files.predictions, [*NAME_COLUMNS, *groups])
 
     @cached_property
     def sites(self) -> pd.DataFrame:

@@ -5,6 +5,7 @@ import math
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.transforms import ScaledTranslation
 
 from boldsift.arrays import Array
 from boldsift.evaluation.outcome import Outcome
@@ -14,6 +15,8 @@ from boldsift.report.results import Results
 
 MOST_CURVES = 5  # in one panel, beside the first method's
 COLUMNS = 3
+SHORT_LABEL = 10  # characters; two such fit side by side
+LEGEND_DROP, LEGEND_ROW = 0.38, 0.12  # inches
 Curve = tuple[Array, Array]  # false and true positive rates
 
 
@@ -63,8 +66,24 @@ def _plot(axes: Axes, results: Results, group: int, methods: list[str], figures:
     axes.set_title(
         wrapped(f"{results.names[group]} vs the others" if several else results.title, 30)
     )
-    box = {"frameon": True, "edgecolor": "none", "borderpad": 0.1, "borderaxespad": 0.3}
-    axes.legend(loc="lower right", fontsize=7, handlelength=1.2, labelspacing=0.25, **box)
+    # Any corner of the panel may hold a curve, so the legend hangs below its axis's label.
+    below = axes.transAxes + ScaledTranslation(0, -LEGEND_DROP, axes.figure.dpi_scale_trans)
+    axes.legend(
+        loc="upper center",
+        bbox_to_anchor=(0.45, 0),
+        bbox_transform=below,
+        ncols=_legend_columns(results),
+        fontsize=7,
+        handlelength=1.2,
+        handletextpad=0.5,
+        columnspacing=0.8,
+        labelspacing=0.25,
+        borderaxespad=0,
+    )
+
+
+def _legend_columns(results: Results) -> int:
+    return 2 if max(map(len, results.labels.values())) <= SHORT_LABEL else 1
 
 
 def add_curves(name: str, contrasts: list[Results], figures: FigureSet) -> None:
@@ -74,7 +93,8 @@ def add_curves(name: str, contrasts: list[Results], figures: FigureSet) -> None:
     panels = list(itertools.product(contrasts, groups, shares))
     columns = min(COLUMNS, len(shares) if len(shares) > 1 else len(panels))
     side = 2.25 if columns == COLUMNS else 2.9
-    figure, axes = figures.panels(len(panels), columns, side, side)
+    legend = LEGEND_ROW * (1 + math.ceil(max(map(len, shares)) / _legend_columns(first)))
+    figure, axes = figures.panels(len(panels), columns, side + legend, side)
     for each, (results, group, methods) in zip(axes, panels):
         _plot(each, results, group, methods, figures)
     caption = f"Held-out scores under {first.protocol}, with the area under each curve (AUC). "

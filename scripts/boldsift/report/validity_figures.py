@@ -1,6 +1,7 @@
 """The audit's figure, and the permutations'."""
 
 import numpy as np
+import pandas as pd
 
 from boldsift.report.figures import COLOURS, GREY, FigureSet, guide, legend_above, wrapped
 from boldsift.report.results import Results, p_words, read_table
@@ -14,6 +15,7 @@ PROTOCOLS = {
     "diagnosis_order": "Networks in the labels' order",
 }
 COLUMNS = 4
+LEAST_EXCESS = 0.03  # of a null's mean over chance, that a caption explains
 
 
 def audit(results: Results, figures: FigureSet) -> None:
@@ -55,6 +57,11 @@ def audit(results: Results, figures: FigureSet) -> None:
     figures.add("audit", "What the usual shortcuts invent", caption, figure)
 
 
+def lies_above(null: pd.Series, chance: float) -> bool:
+    """Whether shuffled labels do clearly better than guessing."""
+    return null.mean() - chance > max(LEAST_EXCESS, 3 * null.sem())
+
+
 def permutations(results: Results, figures: FigureSet) -> None:
     if results.null.empty:
         return
@@ -74,7 +81,12 @@ def permutations(results: Results, figures: FigureSet) -> None:
             axes.set_ylabel("Permutations")
     caption = (
         f"Grey: the {measure_in_text(results, headline)} of the whole nested procedure on permuted "
-        "labels, within sites and with families kept together. The line is the result on the true "
+        "labels, within any sites and respecting any families. The line is the result on the true "
         "labels. Each p-value is for its own method, without correction for the others."
     )
+    if any(lies_above(null, chance) for _, null in by_method):
+        caption += (
+            f" The grey can lie above {chance:g} where sites or families go with the outcome: the "
+            "permutations keep that link, so the test asks what a method finds beyond it."
+        )
     figures.add("permutations", "Against chance", caption, figure)

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+import pandas as pd
+
 from boldsift.report.results import Results
 from boldsift.settings.describing import Clause
 from boldsift.settings.recipes import Value
@@ -22,6 +24,8 @@ def capitalised(text: str) -> str:
 
 
 def value_text(value: Value) -> str:
+    if pd.isna(value):  # None, which a table gives back as NaN
+        return "None"
     return f"{value:g}" if isinstance(value, float) else str(value)
 
 

@@ -62,6 +62,7 @@ class Reported:
     methods: dict[str, MethodFacts]
     features: dict[str, str]  # by method: its first file of features, below the output folder
     covariates: str | None  # their file, likewise
+    spellings: dict[str, dict[str, str]]  # by covariate: each category as the user wrote it
     adjust: Adjustment
     adjusted_for: str | None  # the file of the covariates that are removed
     filter_folder: str

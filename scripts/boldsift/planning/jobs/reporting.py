@@ -3,6 +3,7 @@
 import itertools
 from dataclasses import replace
 
+from boldsift.formats.text import canonical
 from boldsift.parts.network_names import network_name
 from boldsift.planning.job import ANALYSIS, COHORT, CONTRAST, Job, Product, Step, products
 from boldsift.planning.jobs import explaining
@@ -67,6 +68,15 @@ def distinct_styles(analysis: Analysis) -> dict[str, int]:
     return styles
 
 
+def _spellings(analysis: Analysis) -> dict[str, dict[str, str]]:
+    cohort, spellings = analysis.cohort, {}
+    for covariate in analysis.covariates:
+        if covariate.text:
+            cells = set(cohort.texts(cohort.column_of(covariate.name)).values()) - {""}
+            spellings[covariate.name] = {canonical(cell): cell for cell in sorted(cells)}
+    return spellings
+
+
 def _paper(analysis: Analysis) -> PaperExhibits:
     assert analysis.paper
     sex = analysis.cohort.config.columns.get("sex")
@@ -103,6 +113,7 @@ class ExhibitJobs:
             },
             features={method: read[0].path for method, read in contrasts[0].features.items()},
             covariates=self.covariates[0].path if self.covariates else None,
+            spellings=_spellings(analysis),
             adjust=analysis.adjustment,
             adjusted_for=self.adjusted_for[0].path if self.adjusted_for else None,
             filter_folder=analysis.filter_folder,

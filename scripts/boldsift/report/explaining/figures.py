@@ -9,10 +9,10 @@ from matplotlib.colors import Normalize
 from matplotlib.figure import Figure, SubFigure
 
 from boldsift.parts.base import grouped
-from boldsift.report.connectome import DIVERGING, Graph, draw_graph, shortened
+from boldsift.report.connectome import DIVERGING, UNSIGNED, Graph, draw_graph, shortened
 from boldsift.report.explaining.findings import Finding, Findings, featured
 from boldsift.report.explaining.stability import stability_words
-from boldsift.report.figures import GREY, FigureSet
+from boldsift.report.figures import GREY, FigureSet, legend_label
 from boldsift.report.results import Results
 
 BRAIN_HEIGHT = 2.0  # inches
@@ -44,6 +44,7 @@ def _graph(findings: list[Finding], is_signed: bool) -> Graph | None:
         node_values=np.array([value for _, value in nodes.values()]),
         ends=np.array([list(map(names.index, ends)) for ends, _ in edges], int).reshape(-1, 2),
         edge_values=np.array([value for _, value in edges]),
+        colours=DIVERGING if is_signed else UNSIGNED,
     )
 
 
@@ -69,7 +70,8 @@ def _patterns(axes: Axes, leading: list[Finding], groups: list[str], figures: Fi
     rows, values = range(len(leading)), np.array([finding.value for finding in leading])
     for at, group in enumerate(groups):
         of_group = [finding.row[f"pattern_{group}"] for finding in leading]
-        axes.plot(of_group, rows, "o", markersize=4, color=figures.group_colour(at), label=group)
+        colour, label = figures.group_colour(at), legend_label(group)
+        axes.plot(of_group, rows, "o", markersize=4, color=colour, label=label)
     if not groups:
         scale = Normalize(-_limit(leading), _limit(leading))
         axes.barh(rows, values, 0.7, color=colormaps[DIVERGING](scale(values)))
@@ -116,7 +118,7 @@ def _explanation(findings: Findings, figures: FigureSet) -> Figure | None:
     levels = {title: listed for title, listed in levels.items() if listed}
     leading = findings.features[:count] if findings.has_patterns else []
     on_brain = leading or [finding for finding in regions[:count] if finding.value > 0]
-    graph = _graph(on_brain, is_signed=not findings.groups)
+    graph = _graph(on_brain, findings.is_signed)
     lists = {"features": len(leading), "summed": max(map(len, levels.values()), default=0)}
     heights = {"brain": BRAIN_HEIGHT} if graph else {}
     heights |= {name: ROWS_MARGIN + ROW_HEIGHT * rows for name, rows in lists.items() if rows}

@@ -58,6 +58,7 @@ class Findings:
         self.groups = output_groups(results.target)
         self.views = _read(self.files.views)
         self.has_patterns = "importance" not in self.views
+        self.is_signed = self.has_patterns and not self.groups
 
     @cached_property
     def _regions(self) -> pd.DataFrame:
@@ -112,7 +113,7 @@ class Findings:
         if self.groups:
             return (
                 "A group's pattern is positive where the feature is higher in that group. The "
-                "brain shows only the size of the largest."
+                "brain shows only the size of the largest, in purple."
             )
         if column := self.results.target.column:
             return f"Positive (red) rises with {column}, and negative (blue) falls with it."

@@ -7,11 +7,10 @@ import pandas as pd
 
 from boldsift.arrays import Array
 from boldsift.evaluation.metrics import read_outcomes
-from boldsift.parts.coding import Covariates
 from boldsift.report.figures import GREY, FigureSet
 from boldsift.report.results import Estimate, Results
 from boldsift.report.tables import TableSet
-from boldsift.storage import Record, read_arrays
+from boldsift.storage import Record
 
 ORDER = ("sex", "age", "motion", "site")
 PEOPLE_FOR_THIRDS = 150
@@ -25,10 +24,11 @@ class Subgroup:
     measured: Record  # as a row of metrics.tsv
 
 
-def parts_of(values: Array) -> dict[str, Array]:
+def parts_of(column: pd.Series) -> dict[str, Array]:
     """A mask for each category, or for each half or third of a measure. Missing is in none."""
-    if values.dtype.kind == "U":
-        return {level: values == level for level in sorted(set(values) - {""})}
+    if not pd.api.types.is_numeric_dtype(column):
+        return {level: (column == level).to_numpy() for level in sorted(set(column.dropna()))}
+    values = column.to_numpy()
     known = np.isfinite(values)
     if not known.any():
         return {}
@@ -40,21 +40,20 @@ def parts_of(values: Array) -> dict[str, Array]:
 
 def subgroups(results: Results) -> list[Subgroup]:
     """Everyone, and then the parts of each covariate that has several."""
-    if not results.settings.covariates:
-        return []
     folds, answers = results.folds, results.predictions
     answers = answers[answers["method"] == results.first]
-    known = Covariates.read(read_arrays(results.layout.root / results.settings.covariates))
     masks = {"Everyone": np.ones(len(folds.ids), bool)}
-    for covariate in (name for name in ORDER if name in known.names):
-        if len(parts := parts_of(known[covariate][folds.rows])) > 1:
+    for covariate in (name for name in ORDER if name in results.covariates):
+        if len(parts := parts_of(results.covariates[covariate])) > 1:
             masks |= {f"{covariate.capitalize()}: {name}": mask for name, mask in parts.items()}
+    if len(masks) == 1:
+        return []
     found = []
     for name, mask in masks.items():
         rows = answers[answers["id"].isin(folds.ids[mask])].to_dict("records")
         repeats = read_outcomes(rows, folds)[results.first]
         found.append(Subgroup(name, repeats[0].people(), folds.target.summary(repeats)))
-    return found if len(found) > 1 else []
+    return found
 
 
 def _caption(results: Results) -> str:
@@ -76,7 +75,7 @@ def tabulate(results: Results, tables: TableSet) -> None:
         }
         for each in subgroups(results)
     ]
-    tables.add("subgroups", "By sex, age, motion and site", _caption(results), rows)
+    tables.add("subgroups", "By subgroup", _caption(results), rows)
 
 
 def draw(results: Results, figures: FigureSet) -> None:
@@ -98,4 +97,4 @@ def draw(results: Results, figures: FigureSet) -> None:
     axes.set_yticks(rows, [f"{each.name} (n = {each.people})" for each in found])
     axes.tick_params("y", length=0)
     axes.set(xlabel=target.measures[target.headline], ylim=(rows[-1] + 0.7, -0.7))
-    figures.add("subgroups", "By sex, age, motion and site", _caption(results), figure)
+    figures.add("subgroups", "By subgroup", _caption(results), figure)

@@ -89,24 +89,27 @@ def _layers(findings: Findings) -> list[Layer]:
     """All of its features, as its table ranks them, and then each band's; or else its regions."""
     if not findings.has_patterns:
         marks = [
-            Mark(each.name, each.places, each.value, f"Importance {_importance(each.row)}.")
-            for each in findings.regions
+            Mark(rank, each.name, each.places, each.value, f"Importance {_importance(each.row)}.")
+            for rank, each in enumerate(findings.regions, 1)
             if each.places and each.value > 0
         ]
         legend = "A larger mark is a region on which the held-out score relies more."
-        return [Layer(f"{findings.label}: importance", legend, marks)]
+        return [Layer(f"{findings.label}: importance", legend, marks, is_signed=False)]
     by_task: dict[str, list[Mark]] = {"": []}
-    for each in findings.features:
+    for rank, each in enumerate(findings.features, 1):
         cells = _feature_cells(findings, each).items()
         details = " ".join(f"{title}: {cell}." for title, cell in cells)
-        mark = Mark(
-            each.name, each.places, abs(each.value) if findings.groups else each.value, details
-        )
+        mark = Mark(rank, each.name, each.places, each.value, details)
         for task in {"", each.task} if each.places else ():
             by_task.setdefault(task, []).append(mark)
     legend = f"A larger mark is a larger pattern. {findings.directions}"
     return [
-        Layer(f"{findings.label}: patterns" + (task and f", {task}"), legend, marks[:MOST_FINDINGS])
+        Layer(
+            f"{findings.label}: patterns" + (task and f", {task}"),
+            legend,
+            marks[:MOST_FINDINGS],
+            findings.is_signed,
+        )
         for task, marks in sorted(by_task.items())
     ]
 

@@ -74,23 +74,18 @@ def means_and_spreads(contrasts: list[Results], tables: TableSet) -> None:
 def biomarkers(results: Results, tables: TableSet) -> None:
     method, rows, layers = results.paper.methods[0], [], []
     for band, regions in regions_by_band(results).items():
-        marks = [
-            Mark(
-                row.region,
-                [[int(row.x), int(row.y), int(row.z)]],
-                row.total,
-                f"Weight {row.total:.3g}",
-            )
-            for row in regions.dropna(subset="x").itertuples()
-        ]
-        layers.append(Layer(f"Table 3: {band_name(band)}", "A larger dot is more weight.", marks))
+        marks = []
         for rank, row in enumerate(regions.itertuples(), 1):
             cells = {"Band or view": band_name(band), "Rank": rank, "Region": row.region}
             if not np.isnan(row.x):
-                cells["MNI"] = f"({row.x:.0f}, {row.y:.0f}, {row.z:.0f})"
+                place = [round(row.x), round(row.y), round(row.z)]
+                cells["MNI"] = str(tuple(place))
+                marks.append(Mark(rank, row.region, [place], row.total, f"Weight {row.total:.3g}"))
             cells["Cumulative absolute weight"] = f"{row.total:#.3g}".rstrip(".")
             cells["Features selected per fold"] = f"{row.frequency:.1f}"
             rows.append(cells)
+        legend = "A larger dot is more weight."
+        layers.append(Layer(f"Table 3: {band_name(band)}", legend, marks, is_signed=False))
     caption = (
         f"The regions in which {results.labels[method]} selected features most often, in the order "
         "of their absolute weight, summed over folds and over any patches. The coordinate is that "

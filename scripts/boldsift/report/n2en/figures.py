@@ -86,7 +86,7 @@ def selectors(sweeps: Sweeps, results: Results, figures: FigureSet) -> None:
 def weights(results: Results, figures: FigureSet, method: str) -> None:
     ranked, regions = ranked_edges(results, method), results.features(method, "regions")[""]
     matrix = weight_matrix(ranked, len(regions))
-    limit, count = np.abs(matrix).max() or 1, results.settings.top_n
+    limit, count = np.abs(matrix).max() or 1, min(len(ranked), results.settings.top_n)
     colours = f"Red is stronger in {results.positive}, blue in {results.negative}."
     figure = figures.new(3.9, 4.8)
     figure.colorbar(

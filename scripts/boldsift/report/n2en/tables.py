@@ -11,9 +11,11 @@ from boldsift.report.n2en.edges import ranked_edges, selector
 from boldsift.report.published import WARNING, beside_published, biomarker_table
 from boldsift.report.results import Results, p_text
 from boldsift.report.tables import TableSet
+from boldsift.report.words import joined
 from boldsift.solvers import graphs, ttest
 
 TOPOLOGY_THRESHOLD = 0.2
+OUTLINED = ("edges-cnc", "edges-mtnc", "edges-fsgnc")  # the paper does not give their details
 # Table 3 of Zhu, Huang and Xu. All are schizophrenia (SZ) against controls (HC).
 PUBLISHED = [
     ("Zhu et al.", "Rest: edges, N2EN", "24 SZ + 21 HC", "95.56%", "100.00%", "90.48%"),
@@ -42,8 +44,10 @@ def five_measures(results: Results, tables: TableSet) -> None:
     ]
     caption = (
         f"Under {results.protocol}. The predictive values (PPV, NPV) hold only for groups of these "
-        "sizes. CNC, MTNC and FSGNC are reconstructions from the outlines in the paper."
+        "sizes."
     )
+    if outlined := [results.labels[method] for method in OUTLINED if method in results.labels]:
+        caption += f" We rebuilt {joined(outlined)} from the paper's outline."
     tables.add("table2_performance", "Five measures", caption, rows)
 
 
@@ -53,6 +57,7 @@ def _offer_to_viewer(results: Results, edges: pd.DataFrame, tables: TableSet) ->
         return
     marks = [
         Mark(
+            row.place,
             f"{row.region} to {row.other_region}",
             ends,
             row.mean_weight,
@@ -62,7 +67,7 @@ def _offer_to_viewer(results: Results, edges: pd.DataFrame, tables: TableSet) ->
             edges.itertuples(), positions.round().astype(int).reshape(-1, 2, 3).tolist()
         )
     ]
-    legend = f"Red is stronger in {results.positive}, blue in {results.negative}."
+    legend = f"Red is stronger in {results.positive}, blue in {results.negative}; ranked apart."
     save_layers(tables.folder, "paper", [Layer("Table 4: altered connections", legend, marks)])
 
 

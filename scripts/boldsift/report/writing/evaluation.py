@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from boldsift.evaluation.permutations import ENOUGH_HITS, TIE
-from boldsift.evaluation.statistics import DESIGN_EFFECT
 from boldsift.report.results import Results
 from boldsift.report.words import joined, measure_in_text
 from boldsift.settings.recipes import NUMBER, SEVERAL_GROUPS, TWO_GROUPS
@@ -25,7 +24,9 @@ class TargetText:
     comparison: str
 
 
-EQUAL_GROUPS = "Groups were weighted equally in training and tuning, and nobody was resampled."
+EQUAL_GROUPS = (
+    "Groups counted equally in tuning and in the decision threshold, and nobody was resampled."
+)
 PROBABILITIES = (
     "Probabilities were calibrated on those inner scores by logistic regression (Platt scaling)."
 )
@@ -139,8 +140,9 @@ def measures(contrasts: list[Results]) -> str:
     sentences += [f"{text.measures}." for text in kinds]
     if contrasts[0].settings.cv.repeats > 1:
         sentences.append("Each measure is the mean over the repeats.")
+    factor = contrasts[0].target.design_effect
     sentences.append(
-        f"Because folds share training data, every variance was multiplied by {DESIGN_EFFECT}."
+        f"Because folds share training data, every variance was multiplied by {factor}."
     )
     if len(contrasts[0].labels) > 1:
         sentences.append(
@@ -172,6 +174,8 @@ def chance(contrasts: list[Results]) -> str:
         f"{number} permutations of the outcome, within any sites and respecting any repeated "
         "scans and families, with the whole procedure repeated on each."
     )
+    if first.overall.permutation_p_corrected.count() > 1:
+        sentence += " The p-values are also given corrected for the number of methods."
     if any(map(_stopped_early, contrasts)):
         sentence += (
             f" The primary method's test stopped once {ENOUGH_HITS} permutations had done as well "

@@ -8,6 +8,7 @@ import pandas as pd
 from boldsift.report.results import Results, band_name, read_table
 from boldsift.report.words import counted, joined
 from boldsift.settings.reporting import CohortFacts
+from boldsift.signals.auto_views import FILTERED_FASTEST, SLOWEST
 
 ATLASES = {
     "aal116": "the AAL atlas (Tzourio-Mazoyer et al. 2002)",
@@ -28,6 +29,7 @@ AUTO_VIEWS = {
     "logarithm": "their shrunk matrix logarithm",
     "wide": "that logarithm over a wider band of frequencies",
 }
+VIEW_WORDS = AUTO_VIEWS | {"falff": "fALFF", "tables": "the tables' measures"}
 UNFILTERED = {"falff", "maps", "tables", "covariates"}  # the kinds of features without a band-pass
 
 
@@ -129,19 +131,24 @@ def preparation(results: Results, cohort: CohortFacts, people: pd.DataFrame) -> 
     ]
 
 
-def _auto_views(results: Results, method: str) -> str:
+def _auto_views(results: Results, method: str, cohort: CohortFacts) -> list[str]:
+    """Those that its features hold, which depends on the data."""
     with np.load(results.layout.root / results.settings.features[method]) as file:
-        views = [words for name, words in AUTO_VIEWS.items() if name in file]
+        views = [name for name in AUTO_VIEWS if name in file]
         if "values" in file:
-            views.append("fALFF" if views else "the cohort's measures")
-    views += [f"the {kind}" for kind in results.settings.methods[method].reads if kind != "views"]
-    return f"The views of {results.labels[method]} were {joined(views)}."
+            views.append("falff" if views else cohort.provides)
+    return views + [kind for kind in results.settings.methods[method].reads if kind != "views"]
 
 
 def measurements(results: Results, cohort: CohortFacts, bandpass: list[float] | None) -> list[str]:
-    methods, sentences = results.settings.methods.values(), []
-    kinds = {kind for method in methods for kind in method.reads}
-    screened = {kind for method in methods if method.screens for kind in method.reads}
+    methods, sentences = results.settings.methods, []
+    blends = {
+        name: _auto_views(results, name, cohort)
+        for name, method in methods.items()
+        if "views" in method.reads
+    }
+    kinds = {kind for name, method in methods.items() for kind in blends.get(name, method.reads)}
+    screened = {kind for method in methods.values() if method.screens for kind in method.reads}
     if "falff" in kinds and cohort.spectrum:
         bands = [
             f"{band_name(b.name)} ({b.low:.3g} to {b.high:.3g} Hz)" for b in cohort.spectrum.bands
@@ -160,5 +167,10 @@ def measurements(results: Results, cohort: CohortFacts, bandpass: list[float] | 
     if kinds - UNFILTERED and cohort.provides in ("voxels", "series") and bandpass:
         low, high = bandpass
         sentences.append(f"For connectivity, series were band-passed at {low:g} to {high:g} Hz.")
-    blends = [name for name, method in results.settings.methods.items() if "views" in method.reads]
-    return sentences + [_auto_views(results, name) for name in blends]
+    for name, views in blends.items():
+        words = joined(VIEW_WORDS.get(view, f"the {view}") for view in views)
+        sentences.append(f"The views of {results.labels[name]} were {words}.")
+        if "wide" in views and cohort.spectrum:
+            fastest = cohort.spectrum.ceiling if "falff" in views else FILTERED_FASTEST
+            sentences.append(f"The wider band was {SLOWEST:g} to {fastest:.3g} Hz.")
+    return sentences

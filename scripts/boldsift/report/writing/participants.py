@@ -1,14 +1,11 @@
 """Who was analysed, and who was left out."""
 
-import numpy as np
 import pandas as pd
 
-from boldsift.parts.coding import Covariates
 from boldsift.report.flow import kind_of_reason
 from boldsift.report.results import Results
 from boldsift.report.words import counted, joined
 from boldsift.settings.reporting import CohortFacts
-from boldsift.storage import read_arrays
 
 
 def source(cohort: CohortFacts) -> str:
@@ -84,14 +81,10 @@ def sites(contrasts: list[Results]) -> str:
     return f"The data came from {len(names)} sites." if len(names) > 1 else ""
 
 
-def _covariates(contrasts: list[Results]) -> dict[str, pd.Series]:
-    first = contrasts[0]
-    if not first.settings.covariates:
-        return {}
-    features = read_arrays(first.layout.root / first.settings.covariates)
-    rows = np.unique(np.concatenate([results.folds.rows for results in contrasts]))
-    columns = Covariates.read(features)
-    return {name: pd.Series(columns[name][rows]) for name in features["covariates"].tolist()}
+def _covariates(contrasts: list[Results]) -> pd.DataFrame:
+    """Of everyone whom any target used."""
+    table = pd.concat(results.covariates for results in contrasts)
+    return table[~table.index.duplicated()]
 
 
 def covariates(contrasts: list[Results]) -> str:
@@ -111,7 +104,7 @@ def characteristics(contrasts: list[Results]) -> str:
         for name, words, unit in (("age", "mean age", ""), ("motion", "mean head motion", " mm"))
         if name in known and known[name].notna().sum() > 1
     ]
-    if "sex" in known and len(counts := known["sex"][known["sex"] != ""].value_counts()):
+    if "sex" in known and len(counts := known["sex"].value_counts()):
         facts.append(
             "sex was recorded as " + joined(f"{code} for {n}" for code, n in counts.items())
         )
