@@ -3,6 +3,7 @@ from matplotlib.figure import Figure
 
 from boldsift.report.glass import glass_brains
 from boldsift.signals.atlas import load_atlas
+from builders import DATA, ROOT, needs_data
 
 
 def test_regions_lie_within_the_outline_and_on_their_own_side():
@@ -20,3 +21,14 @@ def test_regions_lie_within_the_outline_and_on_their_own_side():
     for view, is_frontal_on_the_left in ((left, True), (back, True), (right, False), (top, True)):
         frontal, occipital = view.project(pair)[:, 0]
         assert (frontal < occipital) == is_frontal_on_the_left
+
+
+@needs_data
+def test_the_examples_names_for_abides_regions_lie_where_aals_do():
+    files = {"image": DATA / "atlases/ho_mask_pad.nii.gz"}
+    atlas = load_atlas(files | {"labels": ROOT / "examples/abide_harvard_oxford.tsv"})
+    aal = load_atlas("aal116")
+    assert not any(name.isdigit() for name in atlas.names)
+    shared = sorted(set(atlas.names) & set(aal.names))
+    assert len(shared) == 40
+    assert np.linalg.norm(atlas.centres(shared) - aal.centres(shared), axis=1).max() < 25

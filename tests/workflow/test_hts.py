@@ -42,6 +42,7 @@ def test_the_demos_planted_effects_lead_their_tables_and_every_exhibit_is_drawn(
 
 
 def abide(tmp_path, example, **changes):
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
     (tmp_path / "data").symlink_to(DATA)
     config = yaml.safe_load((ROOT / f"examples/{example}.yaml").read_text())
     (cohort,) = config["cohorts"].values()
