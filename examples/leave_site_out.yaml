@@ -9,7 +9,7 @@ cohorts:
     groups: {autism: [1], control: [2]}
     timeseries: "data/abide/ho_unfiltered/*_00{id}_rois_ho.1D"
     tr: {NYU: 2, USM: 2, UCLA_2: 3}
-    atlas: {image: data/atlases/ho_mask_pad.nii.gz}
+    atlas: {image: data/atlases/ho_mask_pad.nii.gz, labels: examples/abide_harvard_oxford.tsv}
 
 analyses:
   unseen: &analysis

@@ -14,7 +14,7 @@ cohorts:
     <<: *site
     where: {SITE_ID: [NYU]}
     timeseries: "data/abide/ho_unfiltered/NYU_00{id}_rois_ho.1D"
-    atlas: {image: data/atlases/ho_mask_pad.nii.gz}
+    atlas: {image: data/atlases/ho_mask_pad.nii.gz, labels: examples/abide_harvard_oxford.tsv}
   usm:
     <<: *harvard_oxford
     where: {SITE_ID: [USM]}

@@ -9,7 +9,7 @@ cohorts:
     groups: {autism: [1], asperger: [2], control: [0]}
     timeseries: "data/abide/ho_unfiltered/*_00{id}_rois_ho.1D"
     tr: 2.0
-    atlas: {image: data/atlases/ho_mask_pad.nii.gz}
+    atlas: {image: data/atlases/ho_mask_pad.nii.gz, labels: examples/abide_harvard_oxford.tsv}
 
 analyses:
   three:

@@ -202,6 +202,7 @@ def test_a_model_trained_on_nyu_predicts_usm_from_another_folder(tmp_path):
     for name in ("here", "there"):
         (tmp_path / name).mkdir()
         (tmp_path / name / "data").symlink_to(DATA)
+        (tmp_path / name / "examples").symlink_to(ROOT / "examples")
     training = {"cohorts": {"nyu": config["cohorts"]["nyu"]}, "analyses": {"a": analysis}}
     snakemake(tmp_path / "here", training, "evaluate")
     shutil.move(next(tmp_path.glob("here/results/**/auto/model.zip")), tmp_path / "there")
