@@ -7,7 +7,7 @@ from typing import ClassVar
 from boldsift.errors import StudyError, listing, nearest
 from boldsift.formats.named_atlases import nilearn_folder
 from boldsift.formats.tables import Table, read_table
-from boldsift.sources.base import TEXT, Found, Search
+from boldsift.sources.base import TEXT, Found, Search, described
 from boldsift.sources.timeseries import Timeseries
 from boldsift.storage import Record
 
@@ -23,16 +23,33 @@ COLUMNS |= {"sex": "SEX", "motion": "func_mean_fd"}
 RATINGS: Record = dict.fromkeys(["qc_rater_1", "qc_anat_rater_3", "qc_func_rater_3"], ("OK",))
 RATINGS |= dict.fromkeys(["qc_anat_rater_2", "qc_func_rater_2"], ("OK", "maybe"))
 RULES = {
-    "sites": {"type": "array", "items": TEXT, "minItems": 1, "uniqueItems": True},
-    "regions": {
-        "enum": ["aal", "cc200", "cc400", "dosenbach160", "ez", "ho", "tt"],
-        "default": "aal",
-    },
-    "pipeline": {"enum": ["cpac", "ccs", "dparsf", "niak"], "default": "cpac"},
-    "filtered": {"type": "boolean", "default": False},
-    "global_signal": {"type": "boolean", "default": False},
-    "quality_checked": {"type": "boolean", "default": True},
-    "folder": TEXT,
+    "sites": described(
+        {"type": "array", "items": TEXT, "minItems": 1, "uniqueItems": True}, "As `[NYU, USM]`"
+    ),
+    "regions": described(
+        {
+            "enum": ["aal", "cc200", "cc400", "dosenbach160", "ez", "ho", "tt"],
+            "default": "aal",
+        },
+        "The atlas",
+    ),
+    "pipeline": described(
+        {"enum": ["cpac", "ccs", "dparsf", "niak"], "default": "cpac"},
+        "Whose preprocessing. `niak`'s series are not band-passed again",
+    ),
+    "filtered": described(
+        {"type": "boolean", "default": False}, "Take the series that are already band-passed"
+    ),
+    "global_signal": described(
+        {"type": "boolean", "default": False},
+        "Take the series from which the global signal was removed",
+    ),
+    "quality_checked": described(
+        {"type": "boolean", "default": True}, "Take only the people whom ABIDE's raters passed"
+    ),
+    "folder": described(
+        TEXT, "Where downloads are kept, in place of `NILEARN_DATA` or else `~/nilearn_data`"
+    ),
 }
 
 
@@ -118,12 +135,15 @@ def _tr_by_site(sites: list[str], given: float | dict[str, float]) -> dict[str, 
 class Abide(Timeseries):
     key = "abide"
     rules: ClassVar[Record] = {
-        "abide": {
-            "type": "object",
-            "additionalProperties": False,
-            "required": ["sites"],
-            "properties": RULES,
-        },
+        "abide": described(
+            {
+                "type": "object",
+                "additionalProperties": False,
+                "required": ["sites"],
+                "properties": RULES,
+            },
+            "Download region series of ABIDE I",
+        ),
         "orientation": Timeseries.rules["orientation"],
     }
     brings_participants = True

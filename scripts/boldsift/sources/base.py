@@ -13,6 +13,12 @@ from boldsift.storage import Record
 
 Runs = dict[str, list[dict[str, str]]]  # by id, each run's files by role: data, mask, confounds
 
+
+def described(rules: Record, meaning: str) -> Record:
+    """A key's rules, with what the manual says of it."""
+    return rules | {"x-meaning": meaning}
+
+
 TEXT = {"type": "string"}
 TEXTS = {"type": "array", "items": TEXT, "minItems": 1}
 PATTERN = {"type": "string", "pattern": r"\{id\}", "description": "a file pattern that holds {id}"}
@@ -22,6 +28,10 @@ NAME = {
     "description": "a name of letters, digits, - and _",
 }
 VIEWS = {"type": "object", "minProperties": 1, "maxProperties": 16, "propertyNames": NAME}
+VISIT = described(TEXT, "Which visit to use, where the pattern has `{visit}` or `ses-` names")
+REGIONS = described(
+    TEXTS, "Which of the files' regions to use: by place (`1-116`), name (`Frontal_*`) or atlas"
+)
 
 
 @dataclass(frozen=True)

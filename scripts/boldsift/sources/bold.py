@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from boldsift.errors import StudyError
 from boldsift.formats.bids import entities
-from boldsift.sources.base import PATTERN, TEXT, Found, Search
+from boldsift.sources.base import PATTERN, TEXT, VISIT, Found, Search, described
 from boldsift.sources.by_pattern import ByPattern
 from boldsift.sources.fmriprep import add_components
 from boldsift.sources.patterns import field_of
@@ -44,7 +44,18 @@ def _pair(runs: list[dict[str, str]], role: str, paths: list[str], pattern: str)
 class Bold(ByPattern):
     key = "bold"
     provides = "voxels"
-    rules: ClassVar[Record] = {"bold": PATTERN, "mask": TEXT, "confounds": PATTERN, "visit": TEXT}
+    rules: ClassVar[Record] = {
+        "bold": described(PATTERN, "A pattern for preprocessed 4D scans in MNI space"),
+        "mask": described(
+            TEXT,
+            "A pattern for brain masks, or one file for everyone. Without it, the template's "
+            "brain is the mask",
+        ),
+        "confounds": described(
+            PATTERN, "A pattern for fMRIPrep's confounds tables, or for motion files"
+        ),
+        "visit": VISIT,
+    }
 
     bold: str
     mask: str = ""  # a pattern, or one file for everyone

@@ -8,7 +8,7 @@ from typing import ClassVar
 from boldsift.errors import StudyError, listing
 from boldsift.formats.bids import Dataset, entities
 from boldsift.formats.text import canonical
-from boldsift.sources.base import TEXT, Found, Runs, Search, Source
+from boldsift.sources.base import TEXT, Found, Runs, Search, Source, described
 from boldsift.sources.choices import REST, require_only_runs, require_rest, values_of
 from boldsift.sources.ids import require_one_spelling
 from boldsift.sources.patterns import Files
@@ -25,6 +25,10 @@ ENTITIES = {
     "echo": "echo",
     "resolution": "res",
     "run": "run",
+}
+FILTERS = {
+    key: described(TEXT, f"Use only the scans with this `{entity}-` in their name")
+    for key, entity in ENTITIES.items()
 }
 
 
@@ -145,7 +149,10 @@ class EntityFilters(Source):
 class Fmriprep(EntityFilters):
     key = "fmriprep"
     provides = "voxels"
-    rules: ClassVar[Record] = dict.fromkeys(["fmriprep", *ENTITIES], TEXT)
+    rules: ClassVar[Record] = {
+        "fmriprep": described(TEXT, "The folder that fMRIPrep wrote"),
+        **FILTERS,
+    }
 
     fmriprep: str
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from boldsift.errors import StudyError, about, listing
-from boldsift.sources.base import PATTERN, TEXT, VIEWS, Found, Search
+from boldsift.sources.base import PATTERN, VIEWS, VISIT, Found, Search, described
 from boldsift.sources.by_pattern import ByPattern
 from boldsift.storage import Record
 
@@ -13,7 +13,13 @@ from boldsift.storage import Record
 class Maps(ByPattern):
     key = "maps"
     provides = "maps"
-    rules: ClassVar[Record] = {"maps": VIEWS | {"additionalProperties": PATTERN}, "visit": TEXT}
+    rules: ClassVar[Record] = {
+        "maps": described(
+            VIEWS | {"additionalProperties": PATTERN},
+            "By the name of a view, a pattern for 3D images in MNI space",
+        ),
+        "visit": VISIT,
+    }
     stands_beside = True
 
     maps: dict[str, str]

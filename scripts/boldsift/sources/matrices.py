@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import ClassVar
 
 from boldsift.formats.dparsf import order_key_of
-from boldsift.sources.base import PATTERN, TEXT, TEXTS, Found, Search
+from boldsift.sources.base import PATTERN, REGIONS, VISIT, Found, Search, described
 from boldsift.sources.by_pattern import ByPattern
 from boldsift.storage import Record
 
@@ -14,10 +14,13 @@ class Matrices(ByPattern):
     key = "matrices"
     provides = "matrices"
     rules: ClassVar[Record] = {
-        "matrices": PATTERN,
-        "scale": {"enum": ["r", "z"]},
-        "regions": TEXTS,
-        "visit": TEXT,
+        "matrices": described(PATTERN, "A pattern for correlation matrices"),
+        "scale": described(
+            {"enum": ["r", "z"]},
+            "`r` for correlations, or `z` for Fisher's z. Without it, the files decide",
+        ),
+        "regions": REGIONS,
+        "visit": VISIT,
     }
 
     matrices: str

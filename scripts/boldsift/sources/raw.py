@@ -7,9 +7,9 @@ from typing import ClassVar
 from boldsift.errors import StudyError
 from boldsift.formats.bids import Dataset, entities
 from boldsift.settings.preprocessing import SLICE_ORDERS, Preprocessing
-from boldsift.sources.base import PATTERN, TEXT, Found, Runs, Search, Source
+from boldsift.sources.base import PATTERN, TEXT, VISIT, Found, Runs, Search, Source, described
 from boldsift.sources.by_pattern import ByPattern
-from boldsift.sources.fmriprep import ENTITIES, EntityFilters, by_subject, choose
+from boldsift.sources.fmriprep import FILTERS, EntityFilters, by_subject, choose
 from boldsift.sources.patterns import field_of, matching_paths
 from boldsift.storage import Record
 
@@ -19,14 +19,29 @@ PREPROCESS = {
     "type": "object",
     "additionalProperties": False,
     "properties": {
-        "voxel_size": {"type": "number", "minimum": 1.5, "maximum": 8},
-        "t1w": {"type": "boolean"},
-        "slice_order": {
-            "type": ["string", "array", "null"],
-            "pattern": f"^({'|'.join(SLICE_ORDERS)})$",
-            "items": {"type": "integer", "minimum": 1},
-            "description": f"{', '.join(SLICE_ORDERS)}, or a list of the slices' numbers",
-        },
+        "voxel_size": described(
+            {
+                "type": "number",
+                "minimum": 1.5,
+                "maximum": 8,
+                "x-unless-given": Preprocessing.voxel_size,
+            },
+            "Of the results, in mm",
+        ),
+        "t1w": described(
+            {"type": "boolean", "x-unless-given": Preprocessing.t1w},
+            "Register through each person's T1w, where they have one",
+        ),
+        "slice_order": described(
+            {
+                "type": ["string", "array", "null"],
+                "pattern": f"^({'|'.join(SLICE_ORDERS)})$",
+                "items": {"type": "integer", "minimum": 1},
+                "description": f"{', '.join(SLICE_ORDERS)}, or a list of the slices' numbers",
+            },
+            "The [order of the slices](preprocessing.md#slice-order), for scans whose sidecar has "
+            "no `SliceTiming`",
+        ),
     },
 }
 
@@ -87,9 +102,10 @@ class Unprocessed(Source):
 @dataclass(frozen=True)
 class Bids(Unprocessed, EntityFilters):
     key = "bids"
-    rules: ClassVar[Record] = {"bids": TEXT, "preprocess": PREPROCESS} | {
-        key: TEXT for key in ENTITIES if key not in ("space", "resolution")
-    }
+    rules: ClassVar[Record] = {
+        "bids": described(TEXT, "A BIDS folder of unprocessed scans"),
+        "preprocess": PREPROCESS,
+    } | {key: rules for key, rules in FILTERS.items() if key not in ("space", "resolution")}
 
     bids: str
 
@@ -110,9 +126,9 @@ class Bids(Unprocessed, EntityFilters):
 class Raw(Unprocessed, ByPattern):
     key = "raw"
     rules: ClassVar[Record] = {
-        "raw": PATTERN,
-        "t1w": PATTERN,
-        "visit": TEXT,
+        "raw": described(PATTERN, "A pattern for unprocessed 4D scans"),
+        "t1w": described(PATTERN, "A pattern for each person's anatomical scan"),
+        "visit": VISIT,
         "preprocess": PREPROCESS,
     }
 

@@ -10,7 +10,7 @@ from boldsift.errors import StudyError
 from boldsift.formats.tables import Table
 from boldsift.settings.preprocessing import Preprocessing
 from boldsift.settings.simulation import Simulation
-from boldsift.sources.base import Found, Search, Source
+from boldsift.sources.base import Found, Search, Source, described
 from boldsift.sources.raw import PREPROCESS
 from boldsift.storage import Record, write_json, write_tsv
 
@@ -94,20 +94,37 @@ def describe(spec: Simulation, planted: Record, folder: Path) -> None:
 
 
 RULES = {
-    "groups": {
-        "type": "object",
-        "minProperties": 2,
-        "maxProperties": 9,
-        "default": {"patient": 24, "sibling": 20, "control": 24},
-        "additionalProperties": {"type": "integer", "minimum": 1, "maximum": 999},
-    },
-    "effect": {"type": "number", "minimum": 0, "maximum": 5, "default": 1},
-    "voxel_size": {"type": "number", "minimum": 2, "maximum": 12, "default": 5},
-    "volumes": {"type": "integer", "minimum": 60, "maximum": 2000, "default": 180},
-    "seed": {"type": "integer", "minimum": 0, "default": 0},
-    "sites": {"type": "integer", "minimum": 1, "maximum": 5, "default": 1},
-    "site_bias": {"type": "number", "minimum": 0, "maximum": 1, "default": 0},
-    "raw": {"type": "boolean", "default": False},
+    "groups": described(
+        {
+            "type": "object",
+            "minProperties": 2,
+            "maxProperties": 9,
+            "default": {"patient": 24, "sibling": 20, "control": 24},
+            "additionalProperties": {"type": "integer", "minimum": 1, "maximum": 999},
+        },
+        "The number of people in each group",
+    ),
+    "effect": described(
+        {"type": "number", "minimum": 0, "maximum": 5, "default": 1},
+        "The size of the planted effect. 0 gives a cohort with nothing to find",
+    ),
+    "voxel_size": described({"type": "number", "minimum": 2, "maximum": 12, "default": 5}, "In mm"),
+    "volumes": described(
+        {"type": "integer", "minimum": 60, "maximum": 2000, "default": 180},
+        "Per scan, at a TR of 2 s",
+    ),
+    "seed": described({"type": "integer", "minimum": 0, "default": 0}, "Decides the invented data"),
+    "sites": described(
+        {"type": "integer", "minimum": 1, "maximum": 5, "default": 1},
+        "Each further site weakens one network in everyone",
+    ),
+    "site_bias": described(
+        {"type": "number", "minimum": 0, "maximum": 1, "default": 0},
+        "The chance that a person goes to their group's own site, and not to a random one",
+    ),
+    "raw": described(
+        {"type": "boolean", "default": False}, "Write raw BIDS scans, and preprocess them"
+    ),
 }
 
 
@@ -116,7 +133,10 @@ class Simulate(Source):
     key = "simulate"
     provides = "voxels"
     rules: ClassVar[Record] = {
-        "simulate": {"type": "object", "additionalProperties": False, "properties": RULES},
+        "simulate": described(
+            {"type": "object", "additionalProperties": False, "properties": RULES},
+            "Invent a cohort of scans",
+        ),
         "preprocess": PREPROCESS,
     }
     brings_participants = True

@@ -8,7 +8,7 @@ from typing import ClassVar
 from boldsift.errors import StudyError, about, listing
 from boldsift.formats.tables import Table, read_table
 from boldsift.settings.reading import View
-from boldsift.sources.base import TEXT, VIEWS, Found, Search, Source
+from boldsift.sources.base import TEXT, VIEWS, Found, Search, Source, described
 from boldsift.sources.ids import Ids
 from boldsift.storage import Record
 
@@ -26,10 +26,12 @@ VIEW_RULES = {
     "additionalProperties": False,
     "required": ["file"],
     "properties": {
-        "file": TEXT,
-        "id": TEXT,
-        "columns": {"type": "array", "items": TEXT, "minItems": 1},
-        "drop": {"type": "array", "items": TEXT},
+        "file": described(TEXT, "The table, with a row per person"),
+        "id": described(TEXT, "Its column of ids, if that is named otherwise than the cohort's"),
+        "columns": described(
+            {"type": "array", "items": TEXT, "minItems": 1}, "The only columns to use"
+        ),
+        "drop": described({"type": "array", "items": TEXT}, "Columns to leave out"),
     },
 }
 
@@ -83,7 +85,12 @@ def _locate(name: str, keys: ViewKeys, search: Search) -> tuple[View, list[str]]
 class Tables(Source):
     key = "tables"
     provides = "tables"
-    rules: ClassVar[Record] = {"tables": VIEWS | {"additionalProperties": VIEW_RULES}}
+    rules: ClassVar[Record] = {
+        "tables": described(
+            VIEWS | {"additionalProperties": VIEW_RULES},
+            "By the name of a view, a table of measures, or the keys below",
+        )
+    }
     stands_beside = True
 
     tables: dict[str, str | ViewKeys]

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from boldsift.formats.bids import entities, sidecar_number
 from boldsift.formats.dparsf import order_key_of
-from boldsift.sources.base import PATTERN, TEXT, TEXTS, Found, Search
+from boldsift.sources.base import PATTERN, REGIONS, VISIT, Found, Search, described
 from boldsift.sources.by_pattern import ByPattern
 from boldsift.sources.patterns import field_of
 from boldsift.sources.timing import Records
@@ -28,10 +28,14 @@ class Timeseries(ByPattern):
     key = "timeseries"
     provides = "series"
     rules: ClassVar[Record] = {
-        "timeseries": PATTERN,
-        "orientation": {"enum": ["time-by-regions", "regions-by-time"]},
-        "regions": TEXTS,
-        "visit": TEXT,
+        "timeseries": described(PATTERN, "A pattern for region series that are already denoised"),
+        "orientation": described(
+            {"enum": ["time-by-regions", "regions-by-time"]},
+            "`time-by-regions` if each column is a region, or else `regions-by-time`. It is "
+            "needed only where the files leave doubt",
+        ),
+        "regions": REGIONS,
+        "visit": VISIT,
     }
 
     timeseries: str
