@@ -13,6 +13,7 @@ import pytest
 import yaml
 
 from boldsift.evaluation.folds import make_folds
+from boldsift.evaluation.permutations import null_measures
 from boldsift.layout import log_file, receipt_file
 from boldsift.planning.plan import Plan
 from boldsift.planning.schedule import schedule_of
@@ -65,6 +66,11 @@ def design_for(listed, outer=4, inner=3, repeats=1, seed=0):
 
 def folds_for(listed, outer=4, inner=3, repeats=1, seed=0, final=False):
     return make_folds(included(listed), design_for(listed, outer, inner, repeats, seed), final)
+
+
+def statistics(loop):
+    """The measures of a whole run."""
+    return null_measures(loop.folds, loop.votes(loop.run()))
 
 
 def series_study(folder, count=16, **analysis):

@@ -60,7 +60,7 @@ class Study:
         return self.loop.select([])
 
     def tables(self):
-        settings = Gather(None, self.design, None, {}, {}, {}, [])
+        settings = Gather(None, self.design, None, {}, {}, {})
         found = Explanation(self.loop, self.selections(), self.included, settings).tables()
         return {role: pd.DataFrame(rows) for role, rows in found.items()}
 

@@ -23,22 +23,22 @@ def outcome(seed, skill=1):
 
 
 def test_measures_agree_with_scikit_learn():
-    own = outcome(0)
-    (row,) = summarise(TWO, {"m": [own]})
+    found = outcome(0)
+    (row,) = summarise(TWO, {"m": [found]})
     expected = {
-        "accuracy": peer.accuracy_score(POSITIVE, own.predicted),
-        "balanced_accuracy": peer.balanced_accuracy_score(POSITIVE, own.predicted),
-        "sensitivity": peer.recall_score(POSITIVE, own.predicted),
-        "specificity": peer.recall_score(~POSITIVE, ~own.predicted),
-        "ppv": peer.precision_score(POSITIVE, own.predicted),
-        "npv": peer.precision_score(~POSITIVE, ~own.predicted),
-        "auc": peer.roc_auc_score(POSITIVE, own.score),
+        "accuracy": peer.accuracy_score(POSITIVE, found.predicted),
+        "balanced_accuracy": peer.balanced_accuracy_score(POSITIVE, found.predicted),
+        "sensitivity": peer.recall_score(POSITIVE, found.predicted),
+        "specificity": peer.recall_score(~POSITIVE, ~found.predicted),
+        "ppv": peer.precision_score(POSITIVE, found.predicted),
+        "npv": peer.precision_score(~POSITIVE, ~found.predicted),
+        "auc": peer.roc_auc_score(POSITIVE, found.score),
     }
     assert {name: row[name] for name in expected} == pytest.approx(expected)
     people = 60 / DESIGN_EFFECT
     wilson = proportion_confint(row["accuracy"] * people, people, method="wilson")
     assert (row["accuracy_low"], row["accuracy_high"]) == pytest.approx(wilson)
-    assert np.trapezoid(*mean_curve([own])[::-1]) == pytest.approx(row["auc"], abs=1e-9)
+    assert np.trapezoid(*mean_curve([found])[::-1]) == pytest.approx(row["auc"], abs=1e-9)
 
 
 def test_tests_agree_with_statsmodels_and_repeats_are_not_pooled():
@@ -47,8 +47,8 @@ def test_tests_agree_with_statsmodels_and_repeats_are_not_pooled():
     medians = [
         np.median(
             [
-                mcnemar(peer.confusion_matrix(first.correct, own.correct)).pvalue
-                for first, own in zip(results["m0"], results[method])
+                mcnemar(peer.confusion_matrix(first.correct, found.correct)).pvalue
+                for first, found in zip(results["m0"], results[method])
             ]
         )
         for method in ("m1", "m2", "m3")

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from boldsift.evaluation.nested import Loop
-from boldsift.evaluation.permutations import statistics
 from boldsift.evaluation.scoring import auc
 from boldsift.evaluation.targets import TwoGroups
 from boldsift.methods.base import Method
@@ -12,7 +11,7 @@ from boldsift.methods.pipeline import Pipeline
 from boldsift.parts.measurements import CohortFeatures
 from boldsift.settings.fitting import Member
 from boldsift.study.methods import METHODS
-from builders import folds_for
+from builders import folds_for, statistics
 from methods.cohorts import loop_for, method_for
 
 TWO = TwoGroups(["a", "b"])

@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 
 from boldsift.evaluation.audit import audit
-from boldsift.evaluation.permutations import against_chance, p_value, permute, statistics
+from boldsift.evaluation.permutations import against_chance, p_value, permute
 from boldsift.evaluation.predictions import prediction_rows
 from boldsift.evaluation.shuffling import Shuffler
 from boldsift.evaluation.targets import TwoGroups
 from boldsift.settings.fitting import AuditedMethod, Metrics, Permute
 from boldsift.settings.recipes import NUMBER, SEVERAL_GROUPS, TWO_GROUPS
-from builders import design_for, folds_for, included, people, region_series
+from builders import design_for, folds_for, included, people, region_series, statistics
 from methods.cohorts import as_read, features_of, loop_for, people_for, settings_for, small_features
 
 

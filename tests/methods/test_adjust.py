@@ -12,7 +12,6 @@ from sklearn.preprocessing import StandardScaler
 
 from boldsift.errors import StudyError
 from boldsift.evaluation.audit import audit
-from boldsift.evaluation.permutations import statistics
 from boldsift.methods import auto
 from boldsift.parts.measurements import CohortFeatures
 from boldsift.settings.fitting import (
@@ -21,7 +20,16 @@ from boldsift.settings.fitting import (
     Member,
 )
 from boldsift.solvers import blend, combat
-from builders import design_for, folds_for, included, people, region_series, series_study, study_for
+from builders import (
+    design_for,
+    folds_for,
+    included,
+    people,
+    region_series,
+    series_study,
+    statistics,
+    study_for,
+)
 from methods.cohorts import ADJUST, covariates_of, features_of, loop_for, method_for, settings_for
 
 
@@ -77,10 +85,10 @@ def test_regression_agrees_with_statsmodels_and_spares_a_constant_feature():
 )
 def test_adjusting_removes_what_only_the_site_predicts(method):
     listed = people(120)
-    sites = [own.label != (at % 20 < 2) for at, own in enumerate(listed.values())]
+    sites = [each.label != (at % 20 < 2) for at, each in enumerate(listed.values())]
     series = [region_series(seed) for seed in range(120)]
-    for own, site in zip(series, sites):
-        own[:, :4] += 2 * site * own[:, [0]]
+    for each, site in zip(series, sites):
+        each[:, :4] += 2 * site * each[:, [0]]
     features = features_of(method, series) | covariates_of(series)
     features["covariate/1"] = np.array(sites).astype(str)
     before, after = (

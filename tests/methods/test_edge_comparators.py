@@ -66,8 +66,8 @@ def test_the_subtree_kernel_counts_shared_subtrees():
         found = Counter((0, label) for label in labels)
         for depth in range(1, ROUNDS + 1):
             labels = [
-                (own, tuple(sorted(itertools.compress(labels, row))))
-                for own, row in zip(labels, graph)
+                (label, tuple(sorted(itertools.compress(labels, row))))
+                for label, row in zip(labels, graph)
             ]
             found.update((depth, label) for label in labels)
         return found

@@ -11,7 +11,6 @@ from sklearn.svm import SVC
 
 from boldsift import SparseNetworks, StackedSparseAutoencoder
 from boldsift.evaluation.nested import candidates
-from boldsift.evaluation.permutations import statistics
 from boldsift.parts.joint_networks import fit_on, similarity_chain, symmetric
 from boldsift.parts.selectors.autoencoders import StackedAutoencoders
 from boldsift.parts.table import Table, Training
@@ -19,7 +18,7 @@ from boldsift.settings.features import Network
 from boldsift.settings.fitting import Member
 from boldsift.solvers import graphs
 from boldsift.study.analysis import method_grid
-from builders import DATA, folds_for, needs_data, people, region_series
+from builders import DATA, folds_for, needs_data, people, region_series, statistics
 from methods.cohorts import loop_for, small_features
 
 SERIES = [region_series(seed, seed % 2, 80 + seed) for seed in range(20)]
@@ -93,7 +92,9 @@ def test_the_autoencoders_units_respond_to_new_people_too():
 
 def test_the_greedy_search_asks_along_lines_and_ends_on_the_best_that_it_saw():
     loop = loop_for("ssn-pca", small_features("ssn-pca", 24), folds_for(people(24), 3, 2))
-    greedy, whole = (own.select([own.tune()])["0"] for own in (loop, replace(loop, greedy=False)))
+    greedy, whole = (
+        each.select([each.tune()])["0"] for each in (loop, replace(loop, greedy=False))
+    )
     asked = ~np.isnan(greedy["inner_auc"])
     assert asked.sum() == 2 + 2 + 3
     np.testing.assert_allclose(greedy["inner_auc"][asked], whole["inner_auc"][asked])

@@ -60,7 +60,7 @@ def test_a_reloaded_model_scores_as_the_one_in_memory(method, adjust, tmp_path):
     described["groups"] = ["a", "b"]
     write_model(path := tmp_path / "model.zip", described, prefixed("model/", model), {})
     described = json.loads(zipfile.ZipFile(path).read("model.json"))
-    new = {name: own[16:] if own.shape[:1] == (24,) else own for name, own in features.items()}
+    new = {name: each[16:] if each.shape[:1] == (24,) else each for name, each in features.items()}
     recipe = METHODS[method].recipe
     reloaded = saved.score(recipe, described, read_model_arrays(path), as_read(recipe, new), 8)
     votes = loop.method.vote(np.arange(16, 24), setting, model)

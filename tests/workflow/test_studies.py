@@ -75,8 +75,8 @@ def test_planted_effects_are_recovered_from_the_derivatives(simulated):
         edge = [each[planted["regions"]].corr().iloc[0, 1] for each in series]
         assert np.sign(planted["change"]) * np.corrcoef(edge, severity)[0, 1] > 0.6
     for planted in truth["networks"]:
-        own = [name for name in atlas.names if name.startswith(tuple(planted["regions"]))]
-        cohesion = [np.nanmean(each[own].corr().to_numpy()) for each in series]
+        inside = [name for name in atlas.names if name.startswith(tuple(planted["regions"]))]
+        cohesion = [np.nanmean(each[inside].corr().to_numpy()) for each in series]
         assert np.sign(planted["change"]) * np.corrcoef(cohesion, severity)[0, 1] > 0.6
     assert "simulated data" in (simulated.parents[1] / "index.html").read_text()
 

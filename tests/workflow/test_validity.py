@@ -54,7 +54,7 @@ def test_the_report_says_when_only_the_site_predicts_diagnosis(here):
     people = pd.read_csv(next(here.glob("results/**/participants.tsv")), sep="\t")
     people = people[people.participant_id.isin(table(here, "folds").id)]
     p = table(here, "tables/confounds").set_index("Covariate").p
-    ages = [own.age for _, own in people.groupby("group")]
+    ages = [rows.age for _, rows in people.groupby("group")]
     assert float(p["Age"]) == pytest.approx(
         stats.ttest_ind(*ages, equal_var=False).pvalue, abs=6e-4
     )

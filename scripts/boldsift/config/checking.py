@@ -73,9 +73,9 @@ def require_modest(value: Any) -> None:
     level, count = [value], 0
     for _ in range(MAX_DEPTH):
         parts = [
-            own.values() if isinstance(own, Mapping) else own
-            for own in level
-            if isinstance(own, Mapping | list)
+            each.values() if isinstance(each, Mapping) else each
+            for each in level
+            if isinstance(each, Mapping | list)
         ]
         if (count := count + sum(map(len, parts))) > MAX_VALUES:
             break

@@ -76,7 +76,8 @@ class HTSEstimator(BaseEstimator):
     def _fit(self, data: Array, labels: Array, target: str) -> None:
         if self.levels < 1 or self.sigma < 1:
             raise ValueError("levels and sigma must be 1 or more.")
-        self.target_, measured = target, self._measured(data)
+        self.target_ = target
+        measured = self._measured(data)
         method, rows, setting = self._method(measured), np.arange(len(data)), self._setting()
         selection = method.select(rows, labels, setting)
         self.model_ = method.train(rows, labels, setting, selection)

@@ -18,16 +18,20 @@ from boldsift.solvers import graphs
 from boldsift.solvers.solution import finite
 
 
+def _is_correlation(values: Array) -> bool:
+    is_square = values.shape[0] == values.shape[1]
+    return is_square and np.allclose(values, values.T) and np.allclose(np.diag(values), 1)
+
+
 def _correlations(X: Any) -> Array:
     matrices = []
     for at, each in enumerate(X):
-        own = finite(each, f"X[{at}]", ["time", "regions"])
-        square = own.shape[0] == own.shape[1]
-        if not (square and np.allclose(own, own.T) and np.allclose(np.diag(own), 1)):
-            if not np.ptp(own, axis=0).all():
+        values = finite(each, f"X[{at}]", ["time", "regions"])
+        if not _is_correlation(values):
+            if not np.ptp(values, axis=0).all():
                 raise ValueError(f"X[{at}] has a constant region. Remove it from every subject.")
-            own = np.corrcoef(own, rowvar=False)
-        matrices.append(own)
+            values = np.corrcoef(values, rowvar=False)
+        matrices.append(values)
     if len(sizes := {len(each) for each in matrices}) != 1:
         raise ValueError(f"Every subject needs the same regions; got {sorted(sizes)}.")
     return np.array(matrices)
@@ -118,10 +122,8 @@ class StackedSparseAutoencoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin
         shapes = list(zip(sizes, np.broadcast_to(decay, len(sizes)).tolist()))
         layers = part.train_stack(data, shapes, seed)
         self.encoders_ = [layer[0].copy() for layer in layers]
-        self.losses_, self.n_iter_ = (
-            [layer[1] for layer in layers],
-            max(layer[2] for layer in layers),
-        )
+        self.losses_ = [layer[1] for layer in layers]
+        self.n_iter_ = max(layer[2] for layer in layers)
         self._n_features_out = sizes[-1]
         if (depth := live_layers(data, self.encoders_)) < len(sizes):
             message = f"Layer {depth + 1} gives everyone the same units. Lower decay, or drop it."

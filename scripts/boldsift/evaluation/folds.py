@@ -1,7 +1,5 @@
 """Outer and inner folds. They depend on the seed and the ids, never on row order."""
 
-import hashlib
-from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,7 +7,15 @@ from pathlib import Path
 import numpy as np
 
 from boldsift.arrays import Array
-from boldsift.errors import StudyError
+from boldsift.evaluation.dealing import (
+    Family,
+    deal,
+    families_of,
+    ids_of,
+    outer_folds,
+    require_enough,
+    unrelated,
+)
 from boldsift.evaluation.targets import Target, target_of
 from boldsift.settings.fitting import Contrast, CrossValidation, Design, Member
 from boldsift.settings.targets import TargetSettings
@@ -94,126 +100,6 @@ class Folds:
                 yield self.name(fold) | {"id": self.ids[person], column: shown[person]}
 
 
-@dataclass(frozen=True)
-class Person(Member):
-    id: str = ""
-
-
-Family = list[Person]
-
-
-def families_of(people: dict[str, Member]) -> list[Family]:
-    """Those who share a family or a brain, also by way of others."""
-    leaders: dict[tuple[str, str], tuple[str, str]] = {}
-
-    def leader(key: tuple[str, str]) -> tuple[str, str]:
-        while leaders.setdefault(key, key) != key:
-            key = leaders[key]
-        return key
-
-    for id_, member in people.items():
-        for kind, name in (("family", member.family), ("brain", member.same_brain)):
-            if name:
-                leaders[leader(("id", id_))] = leader((kind, name))
-    families: dict[tuple[str, str], Family] = {}
-    for id_, member in people.items():
-        families.setdefault(leader(("id", id_)), []).append(Person(**vars(member), id=id_))
-    return list(families.values())
-
-
-def _ids(families: list[Family]) -> list[str]:
-    return [person.id for family in families for person in family]
-
-
-def _labels(families: list[Family]) -> Array:
-    return np.array([person.label for family in families for person in family])
-
-
-def _stratify(families: list[Family], count: int, salt: str, target: Target) -> list[list[Family]]:
-    """Deal each family to the fold with the fewest like it: by stratum and site, then by stratum.
-
-    Strata follow from these people's labels alone, so inner folds know no held-out label.
-    """
-    stratum = dict(zip(_ids(families), target.strata(_labels(families)).tolist()))
-
-    def kinds(family: Family) -> list[tuple[int, str]]:
-        return sorted((stratum[person.id], person.site) for person in family)
-
-    def order(family: Family) -> tuple[object, ...]:
-        draw = hashlib.sha256(f"{salt} {min(person.id for person in family)}".encode()).digest()
-        return -len(family), kinds(family), draw
-
-    folds: list[list[Family]] = [[] for _ in range(count)]
-    tallies: list[Counter[object]] = [Counter() for _ in range(count)]
-    for family in sorted(families, key=order):
-        at_sites, strata = kinds(family), [stratum[person.id] for person in family]
-        crowding = [
-            (sum(tally[kind] for kind in at_sites), sum(tally[s] for s in strata), tally.total())
-            for tally in tallies
-        ]
-        emptiest = crowding.index(min(crowding))
-        folds[emptiest].append(family)
-        tallies[emptiest].update([*at_sites, *strata])
-    return folds
-
-
-def _split(
-    families: list[Family], scheme: int | str, salt: str, target: Target
-) -> list[list[Family]]:
-    if scheme == "loo":
-        return [[family] for family in families]
-    return _stratify(families, int(scheme), salt, target)
-
-
-def _sites(people: dict[str, Member]) -> list[str]:
-    declared = {id_: replace(member, same_brain=member.person) for id_, member in people.items()}
-    for family in families_of(declared):
-        if len(sites := {person.site for person in family}) > 1 or "" in sites:
-            who = " and ".join(person.id for person in family)
-            raise StudyError(
-                f"outer: site needs one known site per person and family, which {who} lack. "
-                "Complete the site column, list them in exclude.ids, or use k folds."
-            )
-    if len(sites := {member.site for member in people.values()}) < 2:
-        raise StudyError("outer: site needs two sites or more. Use k folds.")
-    return sorted(sites)
-
-
-def _outer_folds(
-    people: dict[str, Member], scheme: int | str, salt: str, target: Target
-) -> Iterator[tuple[list[str], list[Family]]]:
-    """Each fold's held-out ids, and the families that train: those with nobody held out."""
-    families = families_of(people)
-    if scheme == "site":
-        folds = [[id_ for id_ in people if people[id_].site == site] for site in _sites(people)]
-    else:
-        folds = list(map(_ids, _split(families, scheme, salt, target)))
-    for held_out in folds:
-        away = set(held_out)
-        yield held_out, [family for family in families if away.isdisjoint(_ids([family]))]
-
-
-def _unrelated(families: list[Family], target: Target) -> dict[str, int]:
-    """How many families have someone in each group."""
-    family_of = np.repeat(np.arange(len(families)), list(map(len, families)))
-    members = target.members(_labels(families))
-    return {name: len(set(family_of[among].tolist())) for name, among in members.items()}
-
-
-def _require_enough(families: list[Family], level: str, scheme: int | str, target: Target) -> None:
-    needed = scheme if isinstance(scheme, int) else 2
-    where = "the contrast" if level == "outer" else "a training set"
-    for group, count in _unrelated(families, target).items():
-        if count < needed:
-            lack = f" in each group, and {where} has {count} in '{group}'"
-            if target.column:
-                lack = f" who have a {target.column}, and {where} has {count}"
-            raise StudyError(
-                f"cv.{level}: {scheme} needs {needed} unrelated people{lack}. Use fewer folds, or "
-                "see the exclusions in subjects.tsv."
-            )
-
-
 def included_of(screened: dict[str, Record]) -> Included:
     """From what screening says of each person."""
     return {id_: row.get("same_person_as", id_) for id_, row in screened.items() if row["included"]}
@@ -243,22 +129,22 @@ def make_folds(included: Included, design: Design, final: bool = False) -> Folds
     people, target = among(included, contrast), target_of(contrast.target)
     places = {id_: place for place, id_ in enumerate(people)}
     families = families_of(people)
-    _require_enough(families, "outer", cv.outer, target)
+    require_enough(families, "outer", cv.outer, target)
     repeats, inner = [], []
 
     def add(repeat: int, fold: int, held_out: list[str], training: list[Family]) -> None:
         if cv.inner != 1:
-            _require_enough(training, "inner", cv.inner, target)
+            require_enough(training, "inner", cv.inner, target)
         assignment = np.full(len(people), SET_ASIDE, np.int16)
         assignment[[places[id_] for id_ in held_out]] = HELD_OUT
         salt = f"{contrast.seed} {repeat} {fold}"
-        for number, members in enumerate(_split(training, cv.inner, salt, target)):
-            assignment[[places[id_] for id_ in _ids(members)]] = number
+        for number, members in enumerate(deal(training, cv.inner, salt, target)):
+            assignment[[places[id_] for id_ in ids_of(members)]] = number
         repeats.append(repeat)
         inner.append(assignment)
 
     for repeat in range(cv.repeats):
-        outer = _outer_folds(people, cv.outer, f"{contrast.seed} {repeat}", target)
+        outer = outer_folds(people, cv.outer, f"{contrast.seed} {repeat}", target)
         for fold, (held_out, training) in enumerate(outer):
             add(repeat, fold, held_out, training)
     if final:
@@ -281,5 +167,5 @@ def make_folds(included: Included, design: Design, final: bool = False) -> Folds
 def plain_folds(included: Included, contrast: Contrast, most: int = SWEEP_FOLDS) -> Folds:
     """Folds without inner ones, for sweeps and the audit. Tiny groups get fewer."""
     families = families_of(among(included, contrast))
-    count = max(2, min(most, *_unrelated(families, target_of(contrast.target)).values()))
+    count = max(2, min(most, *unrelated(families, target_of(contrast.target)).values()))
     return make_folds(included, Design(contrast, CrossValidation(count, inner=1)))

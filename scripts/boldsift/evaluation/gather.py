@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+import numpy as np
+
 from boldsift.arrays import Array
 from boldsift.evaluation.folds import Folds
 from boldsift.evaluation.nested import ByFold, candidates
@@ -10,7 +12,7 @@ from boldsift.evaluation.predictions import prediction_rows, vote_rows
 from boldsift.parts.base import load
 from boldsift.settings.fitting import Search
 from boldsift.settings.recipes import Recipe, Setting
-from boldsift.storage import Record, read_arrays
+from boldsift.storage import Record
 
 
 def choices(folds: Folds, settings: list[Setting], selections: ByFold) -> Iterator[Record]:
@@ -41,7 +43,8 @@ def voter_names(recipe: Recipe, files: list[Path]) -> Array | None:
     by_task = recipe.selector and load(recipe.selector.implementation).by_task
     if not by_task or len(recipe.features) > 1:
         return None
-    return read_arrays(files[0], "tasks").get("")
+    with np.load(files[0]) as features:
+        return features.get("tasks")
 
 
 def tables(

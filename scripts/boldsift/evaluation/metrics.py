@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from boldsift.evaluation.folds import Folds
-from boldsift.evaluation.outcome import Outcome as Outcome
+from boldsift.evaluation.outcome import Outcome
 from boldsift.evaluation.statistics import Z_95, holm, normal_p
 from boldsift.evaluation.targets import Target
 from boldsift.storage import Record

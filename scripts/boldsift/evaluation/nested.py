@@ -23,8 +23,8 @@ Uses = list[tuple[int, int]]  # the (outer, inner) folds that one training set s
 
 def candidates(grid: Grid) -> list[Setting]:
     """Every combination, strongest penalties first."""
-    names = [name for name, _ in grid]
-    return [dict(zip(names, values)) for values in itertools.product(*(v for _, v in grid))]
+    axes = dict(grid)
+    return [dict(zip(axes, values)) for values in itertools.product(*axes.values())]
 
 
 def training_sets(folds: Folds, across_folds: bool = True) -> list[Uses]:
@@ -82,7 +82,11 @@ class Loop:
         people = self.folds.split(outer)[0]
         training = people[self.folds.inner[outer, people] != inner]
         pairs = np.array(
-            [(o, p) for o, i in uses for p in np.flatnonzero(self.folds.inner[o] == i)]
+            [
+                (fold, person)
+                for fold, number in uses
+                for person in np.flatnonzero(self.folds.inner[fold] == number)
+            ]
         )
         answers = self.method_in(outer).trial(
             *self._fitting(training),

@@ -20,12 +20,6 @@ class Outcome:
     training_mean: Array | None = None  # of a number, in each row's training set
 
     @property
-    def positive(self) -> Array:
-        """Of two groups, who is in the first."""
-        assert self.labels.dtype == bool
-        return self.labels
-
-    @property
     def correct(self) -> Array:
         return self.labels == self.predicted
 

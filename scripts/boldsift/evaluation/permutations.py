@@ -19,12 +19,8 @@ ENOUGH_HITS = 20  # so many permutations as good as the true labels make chance 
 BATCH, BATCH_IF_STOPPING = 250, 25
 
 
-def statistics(loop: Loop) -> Record:
-    """The measures that metrics.tsv would give."""
-    return _measured(loop.folds, loop.votes(loop.run()))
-
-
-def _measured(folds: Folds, votes: Array) -> Record:
+def null_measures(folds: Folds, votes: Array) -> Record:
+    """As metrics.tsv would give them."""
     target = folds.target
     merits = target.merits(*target.tally(votes), folds.labels)
     return {name: merits[name].mean() for name in target.null_measures}
@@ -34,7 +30,7 @@ def _null(loop: Loop, shuffler: Shuffler, numbers: range, batch: int) -> Iterato
     for start in range(0, len(numbers), batch):
         labellings = list(map(shuffler.shuffled, numbers[start : start + batch]))
         for folds, votes in zip(labellings, loop.votes_for(labellings)):
-            yield _measured(folds, votes)
+            yield null_measures(folds, votes)
 
 
 def permute(loop: Loop, settings: Permute, observed: float = np.inf) -> list[Record]:

@@ -41,13 +41,12 @@ class Training:
 def save(path: Path, settings: Gather, setting: Setting, model: Arrays, training: Training) -> None:
     folds, summary = training.folds, read_json(training.cohort_summary)
     arrays, regions = prefixed("model/", model), []
-    for kind, on_other_atlas in enumerate(settings.on_other_atlas):
+    for kind in range(settings.recipe.kinds):
         with np.load(training.features[kind]) as features:
             arrays |= prefixed(f"features/{settings.recipe.prefix(kind)}", _layout(features))
             used = features["regions"].tolist()
-        regions.append(
-            {"regions": used, "all_regions": used if on_other_atlas else summary["regions"]}
-        )
+        of_atlas = used if kind in settings.other_atlases else summary["regions"]
+        regions.append({"regions": used, "all_regions": of_atlas})
     further = zip(settings.description.get("further_kinds", []), regions[1:])
     description = settings.description | {
         "target": settings.recipe.target,

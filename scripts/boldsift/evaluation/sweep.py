@@ -9,6 +9,7 @@ from boldsift.arrays import Array
 from boldsift.evaluation.folds import Folds
 from boldsift.evaluation.nested import Loop
 from boldsift.progress import progress
+from boldsift.settings.recipes import Setting
 from boldsift.storage import Record
 
 
@@ -18,7 +19,7 @@ def in_peoples_order(folds: Folds, by_fold: list[Array]) -> Array:
     return np.concatenate(by_fold, -1)[..., np.argsort(held_out)]
 
 
-def every_candidate(loop: Loop, settings: list[Record]) -> Array:
+def every_candidate(loop: Loop, settings: list[Setting]) -> Array:
     """Held-out votes before any scaling, as (settings, voters, people)."""
     folds, votes = loop.folds, []
     for fold in progress(range(len(folds)), "folds"):

@@ -78,7 +78,7 @@ class Gather:
     other_atlases: dict[int, AtlasChoice]  # by the place of a kind of features that has its own
     description: Record  # the start of model.json
     atlas_files: dict[str, str]
-    on_other_atlas: list[bool]  # for each kind of features
+    on_other_atlas: list[bool] | None = None
 
     @property
     def recipe(self) -> Recipe:

@@ -15,9 +15,9 @@ from boldsift.settings.targets import Label
 from boldsift.storage import Record
 from boldsift.study import covariates
 from boldsift.study.bands import default_bands
+from boldsift.study.choosing import chosen_methods
 from boldsift.study.cohort import Cohort
 from boldsift.study.entries import NOT_SAVED, Entry, settings_rules
-from boldsift.study.features import provider
 from boldsift.study.methods import METHODS, baseline, for_target
 from boldsift.study.papers import PAPERS
 from boldsift.study.targets import Labelled, people_of, targets_of
@@ -90,12 +90,7 @@ class Analysis:
         self.audited = self._audited()
         age = self.cohort.config.columns.get("age")
         self.ages = self.cohort.numbers(age) if age and self.paper else {}
-        swept, papers = (self.paper.sweeps, self.paper.methods) if self.paper else ({}, [])
-        self.sweeps = {
-            method: [(name, swept[model].get(name, values)) for name, values in grid]
-            for method, grid in self.grids.items()
-            if (model := method.partition("-")[2]) in swept and method in papers
-        }
+        self.sweeps = self.paper.sweeps_of(self.grids) if self.paper else {}
 
     def _find_people(self, folder: str) -> None:
         target = self.targets[folder]
@@ -122,7 +117,7 @@ class Analysis:
     def tried(self) -> list[str]:
         """The methods, less the covariates alone where those are only a baseline."""
         first, *others = self.methods
-        return [first, *(name for name in others if self.entries[name].reads != {"covariates"})]
+        return [first, *(name for name in others if self.entries[name].has_imaging)]
 
     def entry(self, folder: str, method: str) -> Entry:
         """A method as it learns one of the targets."""
@@ -142,31 +137,8 @@ class Analysis:
         return band, f"band-{band[0]:.10g}-{band[1]:.10g}/" if band else "band-all/"
 
     def _methods(self) -> list[str]:
-        possible = [
-            method
-            for method, entry in self.entries.items()
-            if all(provider(kind, self.cohort.found) for kind in entry.reads)
-        ]
-        if not self.config.methods and not self.paper:
-            raise StudyError("give 'paper', 'methods' or both.")
-        papers = self.paper.methods if self.paper else []
-        usable = [method for method in papers if method in possible]
-        usable = [m for m in usable if self.entries[m].features == self.entries[usable[0]].features]
-        methods = self.config.methods or usable or papers
-        for method in [*methods, *self.config.settings]:
-            if method not in self.entries:
-                raise StudyError(f"there is no method '{method}'. {nearest(method, self.entries)}")
-            if self.entries[method].pipeline:
-                self._require_its_features(method)
-            if method not in possible:
-                raise StudyError(
-                    f"{method} cannot run on the source '{self.cohort.source.key}'. These can: "
-                    f"{listing(possible, 40)}."
-                )
-        if papers and set(papers).isdisjoint(methods):
-            raise StudyError(
-                f"paper: {self.config.paper} needs one of {listing(usable or papers)}."
-            )
+        """Those that were asked for, and then any baseline."""
+        methods = chosen_methods(self.config, self.cohort, self.entries)
         for method in methods:
             for kind in sorted(self.entries[method].reads):
                 self.cohort.require_tr(kind, self.bandpass)
@@ -176,27 +148,10 @@ class Analysis:
         if clinical and not self.covariates:
             raise StudyError(f"{clinical[0]} needs columns.age, sex, motion or site.")
         named = any(column.name in self.cohort.config.columns for column in self.covariates)
-        joins = self.config.covariates and named
-        if joins or any(self.entries[method].joins_covariates for method in methods):
+        is_asked_for = self.config.covariates and named
+        if is_asked_for or any(self.entries[method].joins_covariates for method in methods):
             return list(dict.fromkeys([*methods, baseline(self.target_kinds[0])]))
         return methods
-
-    def _require_its_features(self, pipeline: str) -> None:
-        atlases = self.cohort.config.atlases
-        for kind in self.entries[pipeline].kinds:
-            assert kind.part
-            if not (provides := provider(kind.reads, self.cohort.found)):
-                raise StudyError(
-                    f"{pipeline} uses {kind.part.name}, which is made from {kind.reads}, and the "
-                    f"source '{self.cohort.source.key}' gives none."
-                )
-            if kind.atlas and kind.atlas not in atlases:
-                raise StudyError(
-                    f"{pipeline} names the atlas '{kind.atlas}', which is not in the cohort's "
-                    f"'atlases'. {nearest(kind.atlas, atlases)}"
-                )
-            if kind.atlas and kind.reads == "falff" and provides == "voxels":
-                raise StudyError(f"{pipeline}: the fALFF of scans is in patches. Remove 'atlas'.")
 
     def _adjusted_for(self) -> list[Covariate]:
         adjust, batch = self.adjustment, self.adjustment.harmonize
@@ -226,8 +181,7 @@ class Analysis:
         return audit
 
     def adjust(self, method: str) -> Adjustment | None:
-        has_imaging = self.entries[method].reads != {"covariates"}
-        return self.adjustment if self.adjusted_for and has_imaging else None
+        return self.adjustment if self.adjusted_for and self.entries[method].has_imaging else None
 
     def covariates_of(self, method: str) -> list[Covariate]:
         """Those that a method reads: to predict from, or to remove."""
@@ -238,16 +192,16 @@ class Analysis:
     def _cv(self) -> CrossValidation:
         """The user's folds, then the paper's if they suit the cohort, then the defaults."""
         rules, given = analysis_schema()["properties"]["cv"]["properties"], self.config.cv
-        usual = {level: rules[level]["x-unless-paper"] for level in ("outer", "inner")}
+        usual = CrossValidation(rules["outer"]["x-unless-paper"], rules["inner"]["x-unless-paper"])
         if self.paper and self.cohort.provides != "tables" and given.repeats == 1:
             size = max(map(len, self.people.values()))
             if size <= self.paper.most_people and given.outer in (None, "loo"):
                 usual = self.paper.cv
             elif given.outer is None:
                 self.notes.append(
-                    f"With {size} people, {usual['outer']} folds replace the paper's leave-one-out."
+                    f"With {size} people, {usual.outer} folds replace the paper's leave-one-out."
                 )
-        outer, inner = given.outer or usual["outer"], given.inner or usual["inner"]
+        outer, inner = given.outer or usual.outer, given.inner or usual.inner
         if outer in ("loo", "site") and given.repeats > 1:
             raise StudyError(f"outer: {outer} has only one way to split. Remove 'repeats'.")
         if outer == "site" and "site" not in self.cohort.config.columns:

@@ -1,5 +1,6 @@
 """A cohort as far as it can be known without reading a scan."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,6 +14,7 @@ from boldsift.sources.base import Found, Search
 from boldsift.sources.ids import Ids, near_misses
 from boldsift.sources.simulated import Simulate
 from boldsift.study.bands import resolve_bands
+from boldsift.study.features import FILES
 from boldsift.study.participants import Person, read_people
 from boldsift.study.repetition import RepetitionTimes
 from boldsift.study.scan_lengths import cut_scans
@@ -131,7 +133,9 @@ class Cohort:
         if person.conflict:
             raise StudyError(person.conflict)
         for source in self.config.sources:
-            for run in [] if source.made_in else self.found[source.provides].runs[person.id]:
+            if source.made_in:  # its jobs have yet to write them
+                continue
+            for run in self.found[source.provides].runs[person.id]:
                 for path in run.values():
                     require_present(path)
         return [
@@ -143,11 +147,11 @@ class Cohort:
         """Say who has no data, and whose data is in no row."""
         strays = {id_: path for found in self.found.values() for id_, path in found.strays.items()}
         near = near_misses([person.id for person in lacking], list(strays))
-        faulty = {line.split()[1].rstrip(":") for line in self.problems.lines}
+        faulty = {line.partition(": ")[0] for line in self.problems.lines}
         for person in lacking:
             without = [found for found in self.found.values() if not found.runs.get(person.id)]
             reasons = [found.lacking.get(person.id, "no file") for found in without] or ["no file"]
-            if person.id in faulty:
+            if f"subject {person.id}" in faulty:
                 reasons = ["a problem that must be mended"]
             if person.conflict:
                 reasons.append("several rows have this id")
@@ -168,9 +172,9 @@ class Cohort:
             self.notes.append(f"These are spelled nearly alike, and were not matched: {pairs}.")
 
     def require_tr(self, features: str, bandpass: list[float] | None) -> None:
-        filtered = bandpass and features not in ("covariates", "tables", "maps")
-        timed = features in ("falff", "views") or filtered
-        if not timed or self.provides != "series" or self.spectrum:
+        file = FILES[features]
+        needs_tr = file.of_series and (file.in_tasks or bandpass)
+        if not needs_tr or self.provides != "series" or self.spectrum:
             return
         if self.with_unseen_cuts:
             raise StudyError(
@@ -204,4 +208,6 @@ class Cohort:
         """A numeric column, for these people or else all members."""
         people = people or self.members
         values = self.table.only(person.row for person in people).numbers(column)
-        return {x.id: value if value == value else None for x, value in zip(people, values)}
+        return {
+            person.id: None if math.isnan(value) else value for person, value in zip(people, values)
+        }

@@ -65,6 +65,10 @@ class Entry:
         return "networks" if self.has_network_jobs else self.kinds[0].reads
 
     @property
+    def has_imaging(self) -> bool:
+        return self.reads != {"covariates"}
+
+    @property
     def joins_covariates(self) -> bool:
         """Whether it has both imaging and the clinical columns."""
         return self.reads > {"covariates"}

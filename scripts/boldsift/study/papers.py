@@ -2,20 +2,30 @@
 
 from dataclasses import dataclass, field
 
+from boldsift.settings.fitting import CrossValidation, Grid
+from boldsift.settings.recipes import Value
 from boldsift.settings.reporting import Exhibits, Topic
-from boldsift.storage import Record
 from boldsift.study.methods import METHODS
 
 
 @dataclass(frozen=True)
 class Paper:
     methods: list[str]  # those that a cohort's source cannot feed are passed over
-    cv: Record
+    cv: CrossValidation
     most_people: int  # above this, the paper's folds would take hours, and ten folds stand in
     overview: Exhibits  # their functions take the results of all the contrasts
     of_contrast: Exhibits | None
     numbers: dict[str, str]  # its exhibits by name, in its order; ours among them have no number
-    sweeps: dict[str, Record] = field(default_factory=dict)  # by model: what replaces its grid
+    # By model: the values that replace those of its grid.
+    sweeps: dict[str, dict[str, list[Value]]] = field(default_factory=dict)
+
+    def sweeps_of(self, grids: dict[str, Grid]) -> dict[str, Grid]:
+        """For those of an analysis's methods that the paper sweeps."""
+        return {
+            method: [(name, self.sweeps[model].get(name, values)) for name, values in grid]
+            for method, grid in grids.items()
+            if method in self.methods and (model := method.partition("-")[2]) in self.sweeps
+        }
 
 
 def _methods(*features: str) -> list[str]:
@@ -29,12 +39,12 @@ def _exhibits(paper: str, function: str) -> Exhibits:
 
 N2EN_MODELS = ["n2en", "svm", "cnc", "mtnc", "fsgnc"]
 N2EN_MODELS += ["ttest", "lasso", "tikhonov", "laplacian", "sparsity"]
-SWEPT_THRESHOLDS = [0, 0.1, 0.2, 0.3, 0.4, 0.5]
-SWEPT_SPARSITIES = [0.98, 0.9, 0.75, 0.5, 0.3, 0.25, 0.2]
+SWEPT_THRESHOLDS: list[Value] = [0, 0.1, 0.2, 0.3, 0.4, 0.5]
+SWEPT_SPARSITIES: list[Value] = [0.98, 0.9, 0.75, 0.5, 0.3, 0.25, 0.2]
 PAPERS = {
     "hts": Paper(
         _methods("falff", "maps", "tables"),
-        {"outer": "loo", "inner": "loo"},
+        CrossValidation("loo", "loo"),
         60,
         _exhibits("hts", "overview"),
         _exhibits("hts", "draw"),
@@ -57,7 +67,7 @@ PAPERS = {
     ),
     "n2en": Paper(
         [f"edges-{model}" for model in N2EN_MODELS],
-        {"outer": "loo", "inner": 5},
+        CrossValidation("loo", 5),
         100,
         _exhibits("n2en", "overview"),
         _exhibits("n2en", "draw"),
@@ -82,7 +92,7 @@ PAPERS = {
     ),
     "ssn": Paper(
         _methods("networks")[::-1],
-        {"outer": "loo", "inner": 5},
+        CrossValidation("loo", 5),
         150,
         _exhibits("ssn", "overview"),
         None,

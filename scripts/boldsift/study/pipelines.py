@@ -15,13 +15,13 @@ from boldsift.parts.features.joint import GroupConstrained
 from boldsift.parts.selector import Selector
 from boldsift.storage import Record
 from boldsift.study.entries import Entry, Use, compose, settings_rules
+from boldsift.study.features import FILES
 from boldsift.study.imports import imported_use
 from boldsift.study.methods import METHODS
 
 MOST_KINDS = 16
 # A method's folder lies beside these, and its files are listed beside those of these roles.
 RESERVED = ("figures", "tables", "fold_networks", "folds", "fitted", "summary")
-WITHOUT_ATLAS = ("tables", "maps", "covariates")
 
 
 def _name_and_settings(given: Any) -> tuple[str, Record]:
@@ -41,7 +41,7 @@ def _features(given: Any) -> Use:
     name, settings = _name_and_settings(given)
     atlas = settings.pop("atlas", None)
     use = _declared(name, settings, FEATURES)
-    if atlas is not None and name in WITHOUT_ATLAS:
+    if atlas is not None and not FILES[FEATURES[name].reads].of_series:
         raise StudyError(f"{name} do not come from an atlas. Remove 'atlas'.")
     return replace(use, atlas=None if atlas is None else str(atlas))
 

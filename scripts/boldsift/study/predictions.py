@@ -13,12 +13,11 @@ from boldsift.study import covariates
 from boldsift.study.analysis import Analysis
 from boldsift.study.cohort import Cohort
 from boldsift.study.entries import Entry, Kind
-from boldsift.study.features import provider
+from boldsift.study.features import FILES, provider
 from boldsift.study.methods import METHODS, auto_with, for_target
 from boldsift.study.model_files import of_each_kind
 from boldsift.study.pipelines import pipeline_entry
 
-IN_TASKS = ("falff", "maps", "tables", "views")
 SOURCES = {"voxels": "scans", "series": "region series"}  # as saved models name them
 
 
@@ -45,24 +44,25 @@ def extraction(cohort: Cohort, kind: str, atlas_name: str | None = None) -> Reco
         return {}
     provides = provider(kind, cohort.found)
     is_main = provides == cohort.provides
-    atlas, own = cohort.config.atlas if is_main else None, dict[str, object]()
+    atlas = cohort.config.atlas if is_main else None
     atlas = cohort.config.other_atlases.get(atlas_name or "", atlas)
+    facts: Record = {}
     if isinstance(atlas, dict):
-        atlas = f"the image with checksum {checksum(atlas['image'])}"
-    if atlas:
-        own["atlas"] = atlas
+        facts["atlas"] = f"the image with checksum {checksum(atlas['image'])}"
+    elif atlas:
+        facts["atlas"] = atlas
     if provides == "voxels":
         denoise = cohort.config.denoise
-        own["denoise.confounds"] = sorted(denoise.confounds)
-        own["denoise.smooth_fwhm"] = denoise.smooth_fwhm
+        facts["denoise.confounds"] = sorted(denoise.confounds)
+        facts["denoise.smooth_fwhm"] = denoise.smooth_fwhm
     if provides == "matrices" and kind == "covariances":
-        own["shrinkage"] = "fixed"
-    if kind in IN_TASKS:
-        own |= {"source": SOURCES.get(provides, provides), "tables": cohort.views(provides)}
-    if kind in IN_TASKS and is_main and cohort.spectrum:
-        own["falff.bands"] = cohort.spectrum.limits
-        own["falff.ceiling"] = cohort.spectrum.ceiling
-    return own
+        facts["shrinkage"] = "fixed"
+    if FILES[kind].in_tasks:
+        facts |= {"source": SOURCES.get(provides, provides), "tables": cohort.views(provides)}
+        if is_main and cohort.spectrum:
+            facts["falff.bands"] = cohort.spectrum.limits
+            facts["falff.ceiling"] = cohort.spectrum.ceiling
+    return facts
 
 
 def describe_model(analysis: Analysis, contrast: str, method: str) -> Record:
@@ -94,6 +94,9 @@ class Prediction:
     def __init__(self, path: str, model: Record, cohort: Cohort, name: str) -> None:
         self.path = path
         self.model = model
+        self.method: str = model["method"]
+        self.bandpass: list[float] | None = model["bandpass"]
+        self.simulated: bool = model["simulated"] or cohort.simulated
         self.cohort = cohort
         self.cohort_name = name
         if "pipeline" in model:
@@ -126,12 +129,14 @@ class Prediction:
             raise StudyError(f"{method} cannot run on the source '{cohort.source.key}'.")
         cohort.require_tr(kind.reads, model["bandpass"])
         ours, theirs = extraction(cohort, kind.reads, kind.atlas), model["extraction"]
-        differences = [
-            f"the model has {key} {value}, and cohort {name} has {ours[key]}. Give the cohort the "
-            "model's." + " A model holds its atlas files." * (key == "atlas")
-            for key, value in theirs.items()
-            if ours.get(key, value) != value
-        ]
+        differences = []
+        for key, value in theirs.items():
+            if ours.get(key, value) != value:
+                hint = " A model holds its atlas files." if key == "atlas" else ""
+                differences.append(
+                    f"the model has {key} {value}, and cohort {name} has {ours[key]}. Give the "
+                    f"cohort the model's.{hint}"
+                )
         if ours.get("shrinkage") != theirs.get("shrinkage"):
             differences.append(
                 f"{method} shrinks given matrices otherwise than those of series, so the model "
@@ -167,15 +172,15 @@ class Prediction:
         self.tested = [id_ for id_, group in grouped.items() if group not in others]
 
     def _covariate(self, needed: Record) -> Covariate:
-        own = covariates.covariate(self.cohort, needed["name"], needed["text"])
+        column = covariates.covariate(self.cohort, needed["name"], needed["text"])
         if self.model["adjust"]:
-            covariates.require_complete(own, [person.id for person in self.cohort.members])
+            covariates.require_complete(column, [person.id for person in self.cohort.members])
         # A new site predicts nothing, but an effect that training never saw cannot be removed.
-        if own.text and (self.model["adjust"] or own.name != "site"):
-            unseen = sorted(set(covariates.levels(own)) - set(needed["levels"]))
+        if column.text and (self.model["adjust"] or column.name != "site"):
+            unseen = sorted(set(covariates.levels(column)) - set(needed["levels"]))
             if unseen:
                 raise StudyError(
-                    f"the model knows {own.name} as {listing(needed['levels'])}, and never saw "
+                    f"the model knows {column.name} as {listing(needed['levels'])}, and never saw "
                     f"{listing(unseen)}. Use its spelling, or a model that does without it."
                 )
-        return own
+        return column

@@ -9,7 +9,6 @@ from boldsift.config.resolve import resolve
 from boldsift.config.types import CohortConfig, PredictionConfig
 from boldsift.errors import Problems, StudyError, nearest
 from boldsift.layout import Layout
-from boldsift.storage import Record
 from boldsift.study.analysis import Analysis
 from boldsift.study.cohort import Cohort
 from boldsift.study.entries import NOT_SAVED
@@ -83,10 +82,14 @@ class Study:
 
     def notes(self) -> list[str]:
         """Where the study departs from its defaults without being told to."""
-        parts: Record = {"Cohort": self.cohorts, "Analysis": self.analyses}
+        parts: dict[str, Mapping[str, Cohort | Analysis | Prediction]] = {
+            "Cohort": self.cohorts,
+            "Analysis": self.analyses,
+            "Predictions": self.predictions,
+        }
         return [
             f"{kind} {name}: {note}"
-            for kind, named in (parts | {"Predictions": self.predictions}).items()
+            for kind, named in parts.items()
             for name, part in named.items()
             for note in part.notes
         ]
