@@ -147,11 +147,11 @@ class Cohort:
         """Say who has no data, and whose data is in no row."""
         strays = {id_: path for found in self.found.values() for id_, path in found.strays.items()}
         near = near_misses([person.id for person in lacking], list(strays))
-        faulty = {line.partition(": ")[0] for line in self.problems.lines}
+        faulty = {line.split()[1].rstrip(":") for line in self.problems.lines}
         for person in lacking:
             without = [found for found in self.found.values() if not found.runs.get(person.id)]
             reasons = [found.lacking.get(person.id, "no file") for found in without] or ["no file"]
-            if f"subject {person.id}" in faulty:
+            if person.id in faulty:
                 reasons = ["a problem that must be mended"]
             if person.conflict:
                 reasons.append("several rows have this id")
