@@ -2,7 +2,7 @@ PYTHON ?= python3
 CORES ?= all
 BIN := .venv/bin
 
-.PHONY: demo test lint pins
+.PHONY: demo test lint docs reference pins
 
 demo: .venv/.runtime
 	$(BIN)/boldsift run --cores $(CORES)
@@ -10,13 +10,20 @@ demo: .venv/.runtime
 test: lint
 	$(BIN)/pytest --numprocesses auto --dist loadfile
 
-lint: .venv/.dev
+lint: docs
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	PATH="$(CURDIR)/$(BIN):$$PATH" snakefmt --check Snakefile rules
 	$(BIN)/snakemake --lint
+
+# Builds the manual in site/, and fails on a broken link or anchor.
+docs: .venv/.dev
+	$(BIN)/mkdocs build
+
+reference: .venv/.runtime
+	$(BIN)/python docs/reference.py
 
 .venv/.runtime: envs/requirements.txt pyproject.toml
 	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "boldsift needs Python 3.11 or later: try make PYTHON=python3.12")'
