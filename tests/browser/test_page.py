@@ -11,7 +11,7 @@ from PIL import Image
 from builders import region_series, run_here
 
 LONG = "first_episode_psychosis_without_any_medication"
-MARKUP = '<b>&"x'
+MARKUP = '<b>&"é'  # a link to its folder is percent-encoded
 DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 375, "height": 667}
 A4 = {"width": 688, "height": 1000}  # within the page's margins
 

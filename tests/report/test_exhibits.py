@@ -11,6 +11,7 @@ from types import SimpleNamespace
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.colors import to_rgba
 from scipy import stats
 from sklearn.metrics import confusion_matrix, roc_auc_score
 
@@ -69,6 +70,7 @@ def study(tmp_path_factory):
     analyses["three"] |= {"methods": ["edges-svm", "tangent-logistic"]}
     analyses["number"] = plain | {"targets": ["score"], "methods": ["auto"], "audit": True}
     cohorts = {"c": cohort, "noise": cohort | {"columns": {"group": "noise"}}}
+    cohorts["noise"] |= {"where": {"site": [0, 1]}}
     cohorts["three"] = cohort | {"columns": {"group": "kind", "site": "site"}}
     drawn = {}
 
@@ -237,6 +239,16 @@ def test_a_null_that_lies_above_chance_is_noticed(shift, is_explained):
     assert lies_above(null, 0.5) == is_explained
 
 
+def test_a_group_has_one_colour_in_every_figure(study):
+    spectra = study.drawn["c", "spectra"].axes[0].lines
+    colours = {line.get_label(): to_rgba(line.get_color()) for line in spectra}
+    (key,) = study.drawn["ssn", "fig4_differences"].legends
+    for text, patch in zip(key.texts, key.get_patches(), strict=True):
+        assert patch.get_facecolor() == colours[text.get_text().removeprefix("Higher in ")]
+    sizes = study.drawn["n2en", "fig1_workflow"].axes[0].child_axes[0].patches
+    assert [bar.get_facecolor() for bar in sizes] == [colours["patient"], colours["control"]]
+
+
 def test_no_two_methods_of_an_analysis_share_a_colour():
     entries = {name: SimpleNamespace(style=style) for name, style in zip("abcd", (0, 0, 1, 1))}
     styles = distinct_styles(SimpleNamespace(methods=list(entries), entries=entries))
@@ -252,6 +264,7 @@ def test_no_two_methods_of_an_analysis_share_a_colour():
              "tuned over patients and controls", "sparsity penalty set to 1", "No permutation"],
             ["adjusted", "band-passed", "gamma1"],
         ),
+        ("noise", ["eligible with site 0 or 1"], []),
         ("ssn-age", ["adjusted for age", "one setting at a time"], ["Every combination"]),
         ("three", ["Hand and Till", "3 permutations", "every pair", "2 sites"],
          ["midway", "equally in training"]),

@@ -114,6 +114,11 @@ def test_a_subgroup_is_measured_on_its_own_people(analyses):
     )
 
 
+def test_confounds_spell_categories_as_the_user_does(analyses):
+    sex = table(analyses["none"] / "tables/confounds.tsv").set_index("Covariate").loc["Sex"]
+    assert sex["In control"] == "F: 7, m: 7"
+
+
 def test_a_missing_covariate_is_in_no_subgroup():
     parts = parts_of(pd.Series([1, np.nan, 2, 30, 40.0]))
     assert {name: mask.nonzero()[0].tolist() for name, mask in parts.items()} == {

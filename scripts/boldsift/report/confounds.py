@@ -7,10 +7,9 @@ from dataclasses import dataclass
 import pandas as pd
 from scipy import stats
 
-from boldsift.parts.coding import Covariates
 from boldsift.report.results import Results, p_text
 from boldsift.report.tables import TableSet
-from boldsift.storage import MISSING, read_arrays
+from boldsift.storage import MISSING
 
 MOST_LEVELS = 4
 ACQUISITION = {"volumes": "volumes", "runs": "runs", "tr": "repetition time"}
@@ -25,12 +24,7 @@ class Difference:
 
 def _covariates(results: Results) -> pd.DataFrame:
     """By id. What everyone shares of the acquisition is left out."""
-    table = pd.DataFrame(index=results.people.index)
-    if results.settings.covariates:
-        features = read_arrays(results.layout.root / results.settings.covariates)
-        for name in features["covariates"].tolist():
-            values = pd.Series(Covariates.read(features)[name], features["ids"])
-            table[name] = values.mask(values == "")
+    table = results.covariates.copy()
     if results.target.column and results.people["group"].nunique() > 1:
         table["group"] = results.people["group"]  # predicting a score may just tell groups apart
     for key, name in ACQUISITION.items():

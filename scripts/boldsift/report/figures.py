@@ -106,8 +106,10 @@ class FigureSet(ExhibitSet):
             return style | {"linewidth": 2, "zorder": 3}
         return style | {"linewidth": 1}
 
-    def group_colour(self, order: int) -> str:
-        return [COLOURS[1], COLOURS[0], *COLOURS[2:]][order % len(COLOURS)]
+    def group_colour(self, group: str) -> str:
+        """The same in every figure of a cohort. People without a group are grey."""
+        groups = self.look.groups
+        return COLOURS[groups.index(group) % len(COLOURS)] if group in groups else GREY
 
     def new(self, height: float, width: float = PAGE_WIDTH) -> Figure:
         """Sizes are in inches on a page of PAGE_WIDTH. Text keeps its size on any other."""

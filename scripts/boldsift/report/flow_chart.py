@@ -75,7 +75,7 @@ def people(contrasts: list[Results], figures: FigureSet) -> Stage:
             f"Median volumes {rows.volumes.median():.0f}",
         ]
     lengths: dict[str, float] = {f"{group}: {count}": count for group, count in sizes.items()}
-    colours = [figures.group_colour(at) for at in range(len(sizes))]
+    colours = list(map(figures.group_colour, sizes))
     return Stage("Cohort", lines, bars(lengths, colours, max(sizes.values())))
 
 
@@ -105,7 +105,7 @@ def held_out(
 
     def draw(axes: Axes) -> None:
         heights = np.random.default_rng(0).uniform(-0.3, 0.3, len(outcome.score)) + outcome.labels
-        colours = [figures.group_colour(int(not label)) for label in outcome.labels]
+        colours = list(map(figures.group_colour, results.target.shown(outcome.labels)))
         axes.scatter(outcome.score, heights, 4, colours, linewidths=0)
         axes.axvline(0, color=GREY, linewidth=0.6, linestyle=":")
 

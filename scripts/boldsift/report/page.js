@@ -4,7 +4,8 @@ const all = (selector, within = document) => [...within.querySelectorAll(selecto
 
 const menu = document.getElementById("menu");
 const menuBar = document.querySelector(".menu-bar");
-const places = all("a", menu).map((link) => [link, document.getElementById(link.hash.slice(1))]);
+const placeOf = (link) => document.getElementById(decodeURIComponent(link.hash.slice(1)));
+const places = all("a", menu).map((link) => [link, placeOf(link)]);
 let currentLink = places[0][0];
 
 function showPlace() {

@@ -10,7 +10,7 @@ from boldsift.arrays import Array
 from boldsift.formats.images import Volume, mni_grid, read_volume
 from boldsift.layout import CohortFiles
 from boldsift.report.alignment import draw_overlays, supplied_overlay
-from boldsift.report.figures import GREY, PAGE_WIDTH, FigureSet, legend_above
+from boldsift.report.figures import GREY, PAGE_WIDTH, FigureSet, legend_above, legend_label
 from boldsift.report.results import band_name, read_table
 from boldsift.settings.reading import AtlasChoice, Spectrum
 from boldsift.settings.reporting import Quality
@@ -43,7 +43,7 @@ def by_group(people: pd.DataFrame, groups: list[str], figures: FigureSet) -> Non
             members = people[people["group"] == group].dropna(subset=key)
             used, left_out = members[members["included"]], members[~members["included"]]
             for shown, marker, colour in (
-                (used, "o", figures.group_colour(at)),
+                (used, "o", figures.group_colour(group)),
                 (left_out, "x", GREY),
             ):
                 heights = at + rng.uniform(-0.25, 0.25, len(shown))
@@ -120,10 +120,11 @@ def spectra(
             va="bottom",
             size=7,
         )
-    for at, group in enumerate(groups):
+    for group in groups:
         members = set(people.loc[people["group"] == group, "id"])
         if amplitudes := [_spectrum(run, hz) for run in runs if run.id in members]:
-            axes.plot(hz, np.mean(amplitudes, axis=0), color=figures.group_colour(at), label=group)
+            colour, label = figures.group_colour(group), legend_label(group)
+            axes.plot(hz, np.mean(amplitudes, axis=0), color=colour, label=label)
     axes.set(xlabel="Frequency (Hz)", ylabel="Amplitude", xlim=(0, hz[-1]), ylim=(0, None))
     legend_above(figure)
     caption = (

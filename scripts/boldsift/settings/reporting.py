@@ -1,6 +1,6 @@
 """The settings of the jobs that draw."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from boldsift.settings.cohort import MotionLimits
@@ -38,6 +38,7 @@ class Look:
     width: float
     simulated: bool
     styles: dict[str, int]  # by method
+    groups: list[str] = field(default_factory=list)  # the cohort's, in the order of their colours
 
 
 @dataclass(frozen=True)
@@ -108,6 +109,7 @@ class CohortFacts:
     source: str  # its key in the config
     simulated: bool
     notes: list[str]
+    where: dict[str, list[str]]  # the values that made a person eligible, by column
     views: dict[str, list[str]]  # of maps and of tables
     atlas: AtlasChoice | None
     drop_volumes: int

@@ -28,6 +28,7 @@ def _cohort(name: str, cohort: Cohort) -> CohortFacts:
         source=cohort.source.key,
         simulated=cohort.simulated,
         notes=cohort.notes,
+        where=config.where,
         views={kind: cohort.views(kind) for kind in ("maps", "tables") if kind in cohort.found},
         atlas=config.atlas,
         drop_volumes=config.denoise.drop_volumes,

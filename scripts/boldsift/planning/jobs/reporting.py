@@ -55,7 +55,8 @@ Declared = list[tuple[Exhibits, list[Product]]]  # each with the files that it o
 
 def look_of(study: Study, cohort: CohortJobs, styles: dict[str, int]) -> Look:
     figures, simulated = study.config.figures, cohort.cohort.simulated
-    return Look(figures.formats, figures.dpi, figures.width, simulated, styles)
+    groups = sorted({person.group for person in cohort.cohort.members if person.group})
+    return Look(figures.formats, figures.dpi, figures.width, simulated, styles, groups)
 
 
 def distinct_styles(analysis: Analysis) -> dict[str, int]:

@@ -68,9 +68,9 @@ def _limit(findings: list[Finding]) -> float:
 
 def _patterns(axes: Axes, leading: list[Finding], groups: list[str], figures: FigureSet) -> None:
     rows, values = range(len(leading)), np.array([finding.value for finding in leading])
-    for at, group in enumerate(groups):
+    for group in groups:
         of_group = [finding.row[f"pattern_{group}"] for finding in leading]
-        colour, label = figures.group_colour(at), legend_label(group)
+        colour, label = figures.group_colour(group), legend_label(group)
         axes.plot(of_group, rows, "o", markersize=4, color=colour, label=label)
     if not groups:
         scale = Normalize(-_limit(leading), _limit(leading))

@@ -1,7 +1,7 @@
 """Figs. 1 to 4."""
 
 import numpy as np
-from matplotlib.patches import Rectangle
+from matplotlib.patches import Patch, Rectangle
 
 from boldsift.evaluation.metrics import SIGNIFICANT
 from boldsift.report import flow_chart
@@ -115,18 +115,25 @@ def connectomes(contrasts: list[Results], name: str, figures: FigureSet) -> None
 
 
 def differences(contrasts: list[Results], name: str, figures: FigureSet) -> None:
-    height = 0.6 + 0.16 * contrasts[0].settings.top_n
+    height = 0.8 + 0.16 * contrasts[0].settings.top_n
     figure, panels = figures.panels(len(contrasts), COLUMNS, height, 3.2)
     for axes, results in zip(panels, contrasts):
         top = differing_regions(results, name)
         marks = np.where(top.p < SIGNIFICANT, " *", "")
         labels = [region + mark for region, mark in zip(shortened(top.region.tolist()), marks)]
-        axes.barh(range(len(top)), top.t, color=[figures.group_colour(int(t < 0)) for t in top.t])
+        higher = np.where(top.t > 0, results.positive, results.negative)
+        axes.barh(range(len(top)), top.t, color=list(map(figures.group_colour, higher)))
         axes.set_yticks(range(len(top)), labels, size=7)
         axes.axvline(0, color="black", linewidth=0.6)
         axes.set_title(wrapped(results.title), size=8)
         axes.set_xlabel("t of clustering")
         axes.invert_yaxis()
+    groups = dict.fromkeys(group for results in contrasts for group in results.names)
+    key = [
+        Patch(color=figures.group_colour(group), label=wrapped(f"Higher in {group}"))
+        for group in groups
+    ]
+    figure.legend(handles=key, loc="outside upper center", ncols=min(COLUMNS, len(key)))
     caption = (
         f"The regions whose clustering coefficient differs most, {_how_tested(contrasts, name)} "
         "An asterisk marks p < 0.05 after Holm's correction over regions."

@@ -28,6 +28,8 @@ def criteria(cohort: CohortFacts, people: pd.DataFrame) -> str:
             (limits.max_rotation, "degrees of rotation"),
         ]
     sentences = []
+    if filters := [f"{column} {joined(values, 'or')}" for column, values in cohort.where.items()]:
+        sentences.append(f"People were eligible with {'; '.join(filters)}.")
     if words := [f"{limit:g} {unit}" for limit, unit in above if limit is not None]:
         sentences.append(f"Runs were excluded above {joined(words, 'or')}.")
     if limits.min_alignment and "alignment" in people and people.alignment.notna().any():
