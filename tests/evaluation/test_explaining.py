@@ -197,3 +197,20 @@ def test_a_learning_curve_rises_to_the_result_and_on_noise_stays_at_chance(effec
         assert curve["auc"].iloc[0] < curve["auc"].iloc[-1] - 0.05
     else:
         assert (curve["auc"] - 0.5).abs().max() < 0.2
+
+
+@pytest.mark.parametrize("target", [TWO_GROUPS, SEVERAL_GROUPS, NUMBER])
+def test_each_size_of_a_learning_curve_selects_and_trains_on_its_own_people(target, monkeypatch):
+    study = Study("edges-ttest", target, count=72)
+    selections, seen = study.selections(), []
+    votes, trial = study.loop.train(selections), study.loop.method.trial
+
+    def watched(rows, labels, held_out, settings):
+        seen.append(set(rows))
+        return trial(rows, labels, held_out, settings)
+
+    monkeypatch.setattr(study.loop.method, "trial", watched)
+    learning_curve(study.loop, selections, votes, study.included, study.design)
+    for fold in range(3):
+        quarter, half, most = seen[fold::3]
+        assert quarter < half < most < set(study.folds.split(fold)[0])
