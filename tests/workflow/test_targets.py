@@ -189,6 +189,15 @@ def test_permutations_follow_the_cost_by_default(here):
     assert planned("falff-hts")[0].count == 0
 
 
+def test_a_method_that_goes_by_pairs_costs_more_for_each_further_group(here):
+    config = study(here, contrasts=[GROUPS], methods=["edges-n2en", "edges-ttest"])
+    analysis = Study(config).analyses["a"]
+    for method, pairs in (("edges-n2en", 2), ("edges-ttest", 1)):
+        once = analysis.entries[method].seconds * COUNT / 100
+        seconds = Workload(analysis, "_vs_".join(GROUPS), method).seconds(1)
+        assert seconds == pytest.approx(pairs * once)
+
+
 def test_by_default_a_first_method_at_chance_stops_early(here):
     config = study(here, targets=["age"], methods=["cpm", "auto"], permutations="auto", audit=False)
     config["analyses"]["a"] |= {"covariates": False, "cv": {"outer": 4, "inner": 3}}

@@ -54,11 +54,11 @@ def _cnc() -> Entry:
     return replace(_in_papers_order(entry), kinds=[Kind("correlations")], seconds=0.02)
 
 
-def _on_graphs(label: str, style: int, selector: str) -> Entry:
+def _on_graphs(label: str, style: int, selector: str, seconds: float) -> Entry:
     pearson, part = Use(FEATURES["pearson"], fixed={"threshold": 0}), SELECTORS[selector]
     model = Use(MODELS[part.only_for])
     entry = compose(label, style, [pearson], MEASURES["edges"], Use(part), model)
-    return replace(entry, seconds=part.seconds)
+    return replace(entry, seconds=seconds)
 
 
 def _edge_methods() -> dict[str, Entry]:
@@ -68,13 +68,13 @@ def _edge_methods() -> dict[str, Entry]:
         "edges-n2en": _on_edges("N2EN", 0, Use(SELECTORS["n2en"]), 0.1),
         "edges-svm": _on_edges("SVM", 1, None, 0.01),
         "edges-cnc": _cnc(),
-        "edges-mtnc": _on_graphs("MTNC", 3, "subnetworks"),
-        "edges-fsgnc": _on_graphs("FSGNC", 4, "subgraphs"),
+        "edges-mtnc": _on_graphs("MTNC", 3, "subnetworks", 0.06),
+        "edges-fsgnc": _on_graphs("FSGNC", 4, "subgraphs", 0.1),
         "edges-ttest": _on_edges("t-test", 6, Use(SELECTORS["ttest"]), 0.03),
         "edges-lasso": _on_edges("Lasso", 5, lasso, 0.1),
         "edges-tikhonov": _on_edges("Tikhonov", 7, Use(SELECTORS["tikhonov"]), 0.05),
         "edges-laplacian": _on_edges("Laplacian score", 8, Use(SELECTORS["laplacian"]), 0.03),
-        "edges-sparsity": _on_edges("Sparsity score", 9, Use(SELECTORS["sparsity"]), 0.3),
+        "edges-sparsity": _on_edges("Sparsity score", 9, Use(SELECTORS["sparsity"]), 0.04),
     }
 
 

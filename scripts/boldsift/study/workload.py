@@ -3,6 +3,8 @@
 import math
 from dataclasses import dataclass
 
+from boldsift.parts.base import load
+from boldsift.settings.recipes import SEVERAL_GROUPS, Ingredient
 from boldsift.study.analysis import Analysis
 from boldsift.study.networks import networks_of
 
@@ -14,6 +16,7 @@ USUAL_PERMUTATIONS = 999
 # Under `permutations: auto`, the rough CPU seconds that any method may take, and the first.
 CHEAP_SECONDS, FIRST_METHOD_SECONDS = 30, 300
 AUTO_PERMUTATIONS = (USUAL_PERMUTATIONS, 499, 199, 99, 0)
+USUAL_MARGIN = 3  # of the methods' declared seconds, over those measured with 116 regions
 LEAST_SECONDS = 0.002  # of a training set, however few its people
 AT_ONCE = 1 / 300  # the cost of each labelling that a training set solves beside others
 NETWORK_SECONDS = 0.15  # for 100 people
@@ -31,6 +34,10 @@ class Permutations:
 
 def _affordable(seconds_each: float) -> int:
     return next(n for n in AUTO_PERMUTATIONS if n * seconds_each <= FIRST_METHOD_SECONDS)
+
+
+def _takes_several(learner: Ingredient) -> bool:
+    return load(learner.implementation).several_groups
 
 
 @dataclass(frozen=True)
@@ -69,10 +76,15 @@ class Workload:
         return self.outer_sets + self.inner_sets
 
     def seconds(self, sets: float) -> float:
-        """A rough cost. It sizes blocks, cluster requests and `permutations: auto`."""
+        """A generous cost. It sizes blocks, cluster requests and `permutations: auto`."""
         entry = self.analysis.entry(self.contrast, self.method)
         hundreds = len(self.analysis.people[self.contrast]) / 100
-        return sets * entry.seconds * hundreds * max(1, hundreds / 3)
+        seconds = sets * entry.seconds * hundreds * max(1, hundreds / 3)
+        learners = filter(None, [entry.recipe.selector, entry.recipe.model])
+        target = self.analysis.targets[self.contrast]
+        if target.kind == SEVERAL_GROUPS and not all(map(_takes_several, learners)):
+            return seconds * (len(target.groups) - 1)  # each person is in so many pairs
+        return seconds
 
     @property
     def network_seconds(self) -> float:
@@ -117,8 +129,8 @@ class Workload:
 
     @property
     def permutation_seconds(self) -> float:
-        """For the usual 999."""
-        return USUAL_PERMUTATIONS * self.seconds_per_permutation
+        """What the usual 999 are likely to take."""
+        return USUAL_PERMUTATIONS * self.seconds_per_permutation / USUAL_MARGIN
 
     @property
     def permutations(self) -> Permutations:
@@ -128,7 +140,7 @@ class Workload:
             sizes = (*PERMUTATION_BLOCKS, 1000) if self._solves_at_once else PERMUTATION_BLOCKS
             most = max(1, PERMUTATION_BLOCK_SECONDS / each)
             return Permutations(asked, max(size for size in sizes if size <= most))
-        is_cheap = self.permutation_seconds <= CHEAP_SECONDS
+        is_cheap = USUAL_PERMUTATIONS * each <= CHEAP_SECONDS
         count = _affordable(each) if is_cheap or self.method == self.analysis.methods[0] else 0
         return Permutations(count, count or 1, not is_cheap, _affordable(self._seconds_if_refitted))
 
