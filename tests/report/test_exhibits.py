@@ -15,10 +15,13 @@ from matplotlib.colors import to_rgba
 from scipy import stats
 from sklearn.metrics import confusion_matrix, roc_auc_score
 
+from boldsift.evaluation.outcome import Outcome
+from boldsift.evaluation.targets import TwoGroups
 from boldsift.planning.jobs.reporting import distinct_styles
 from boldsift.report.exhibits import read_exhibits
 from boldsift.report.figures import FigureSet
 from boldsift.report.hts import biomarkers
+from boldsift.report.hts.tables import over_folds
 from boldsift.report.hts.votes import top_regions
 from boldsift.report.latex import PREAMBLE, latex_table
 from boldsift.report.n2en.figures import as_tuned
@@ -170,6 +173,18 @@ def test_hts_picks_regions_by_frequency_and_orders_them_by_weight():
     patches = [("heavy", 0.2, 9), ("usual", 1, 3), ("often", 1, 1), ("often", 1, 1)]
     selected = pd.DataFrame(patches, columns=["region", "selected", "cumulative_weight"])
     assert top_regions(selected.assign(task="slow4"), 2).region.tolist() == ["usual", "often"]
+
+
+def test_hts_table_2_gives_the_mean_of_the_folds_whose_spread_it_gives():
+    """Each fold ranks its people rightly, though all together they are not."""
+    labels, score = np.array([False, True] * 2), np.array([-2, -1, 1, 2.0])
+    results = SimpleNamespace(
+        outcomes={"m": [Outcome(labels, score > 0, score, np.array([1, 1, 2, 2]))]},
+        target=TwoGroups(["a", "b"]),
+        pooled=False,
+    )
+    assert over_folds(results, "m", "auc") == "100.0 ± 0.0"
+    assert over_folds(results, "m", "sensitivity") == "50.0 ± 70.7"
 
 
 def test_a_method_at_chance_shows_no_biomarkers(study):

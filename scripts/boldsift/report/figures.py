@@ -26,9 +26,9 @@ from boldsift.report.exhibits import SIMULATED, Exhibit, ExhibitSet, preview_fil
 from boldsift.settings.reporting import Look
 from boldsift.storage import Record
 
-# From Okabe and Ito, and Paul Tol: both are colour-blind safe. The most distinct come first.
-COLOURS = ["#0072B2", "#D55E00", "#009E73", "#882255", "#CC79A7", "#56B4E9", "#333333"]
-COLOURS += ["#E69F00", "#999933", "#332288", "#8C510A", "#AA4499", "#999999"]
+# Okabe and Ito's colours less the yellow, then some of Paul Tol's: both are colour-blind safe.
+COLOURS = ["#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9", "#333333"]
+COLOURS += ["#882255", "#999933", "#332288", "#117733", "#AA4499", "#999999"]
 DASHES = ["-", (0, (5, 1.5)), (0, (1.2, 1.2)), (0, (5, 1.2, 1.2, 1.2))]
 GREY = "#6b7280"
 PAGE_WIDTH = 7.2  # inches: two journal columns

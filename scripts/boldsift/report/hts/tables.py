@@ -10,8 +10,10 @@ from boldsift.report.hts.votes import by_band, regions_by_band, ties
 from boldsift.report.published import WARNING, beside_published, biomarker_table
 from boldsift.report.results import Results, band_name, p_text
 from boldsift.report.tables import TableSet
+from boldsift.storage import MISSING
 
 MEASURES = ("accuracy", "sensitivity", "specificity", "auc")
+TESTS = {"mcnemar_p": "McNemar p", "mcnemar_p_holm": "Holm p", "auc_p_holm": "Holm p for AUC"}
 # Table 4 of Wang et al. 2019. All are schizophrenia (SZ) against controls (HC).
 PUBLISHED = [
     ("Wang et al. 2019", "fALFF, H-TS", "23 SZ + 23 HC", "93.48%", "95.65%", "91.30%"),
@@ -40,34 +42,46 @@ def _sets(outcome: Outcome, pooled: bool) -> list[Array]:
     return folds or [np.ones(len(outcome.fold), bool)]
 
 
-def _spread(results: Results, method: str, name: str) -> float:
-    """The standard deviation over folds or, where folds are single people, the standard error."""
+def over_folds(results: Results, method: str, name: str) -> str:
+    """The mean and standard deviation. With one set of people, the standard error instead."""
     folds = [
         Outcome(each.labels[people], each.predicted[people], each.score[people], each.fold[people])
         for each in results.outcomes[method]
         for people in _sets(each, results.pooled)
     ]
     values, people = np.transpose([results.target.measure(fold)[name] for fold in folds])
-    if len(folds) > 1:
-        return float(values.std(ddof=1))
-    return float(np.sqrt(values[0] * (1 - values[0]) / people[0]))
+    mean = values.mean()
+    spread = values.std(ddof=1) if len(folds) > 1 else np.sqrt(mean * (1 - mean) / people[0])
+    return f"{100 * mean:.1f} ± {100 * spread:.1f}"
+
+
+def _tests(results: Results, method: str) -> dict[str, str]:
+    row, is_shown = results.overall.loc[method], results.verdict(method) != "below chance"
+    return {title: p_text(row[test]) if is_shown else MISSING for test, title in TESTS.items()}
 
 
 def means_and_spreads(contrasts: list[Results], tables: TableSet) -> None:
     rows = [
-        {"Contrast": results.title, "Method": results.labels[method]}
+        {"Contrast": results.title, "Method": label}
         | {
-            f"{results.target.measures[name]} (%)": f"{100 * row[name]:.1f} ± "
-            f"{100 * _spread(results, method, name):.1f}"
+            f"{results.target.measures[name]} (%)": over_folds(results, method, name)
             for name in MEASURES
         }
-        | {"McNemar p": p_text(row["mcnemar_p"]), "Holm p": p_text(row["mcnemar_p_holm"])}
-        | {"Holm p for AUC": p_text(row["auc_p_holm"])}
+        | {"Pooled AUC": results.estimate(method, "auc").short}
+        | _tests(results, method)
         for results in contrasts
-        for method, row in results.overall.iterrows()
+        for method, label in results.labels.items()
     ]
-    spread = "standard error" if contrasts[0].pooled else "standard deviation over folds"
-    caption = f"Mean ± {spread}, under {contrasts[0].protocol}. Tests are against the first method."
+    spread = (
+        "Each value ± its standard error"
+        if contrasts[0].pooled
+        else "Mean ± standard deviation over the folds that hold both groups"
+    )
+    caption = (
+        f"{spread}, under {contrasts[0].protocol}. The pooled AUC, of all held-out scores "
+        "together, is the one that is tested and shown elsewhere. Tests are against the first "
+        "method, and are left out where either is below chance."
+    )
     tables.add("table2_performance", "Performance", caption, rows)
 
 

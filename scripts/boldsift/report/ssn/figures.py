@@ -133,7 +133,7 @@ def differences(contrasts: list[Results], name: str, figures: FigureSet) -> None
         Patch(color=figures.group_colour(group), label=wrapped(f"Higher in {group}"))
         for group in groups
     ]
-    figure.legend(handles=key, loc="outside upper center", ncols=min(COLUMNS, len(key)))
+    figure.legend(handles=key, loc="outside upper center", ncols=min(COLUMNS, len(contrasts)))
     caption = (
         f"The regions whose clustering coefficient differs most, {_how_tested(contrasts, name)} "
         "An asterisk marks p < 0.05 after Holm's correction over regions."
