@@ -18,7 +18,7 @@ def planted_falff(strength):
     )
 
 
-def test_no_band_changes_half_as_much_in_another_bands_region_as_in_its_own():
+def test_a_band_changes_far_more_in_its_own_region_than_in_another_bands():
     changes = np.abs(np.log(planted_falff(1) / planted_falff(0)))
     side_effects = changes - np.diag(np.diag(changes))
-    assert (np.diag(changes) > 2 * side_effects.max(1)).all()
+    assert (np.diag(changes) > 2.5 * side_effects.max(1)).all()

@@ -21,12 +21,12 @@ BANDS = {
     "slow2": (0.198, 0.25),
 }
 # At full effect, a region's amplitude in a band is multiplied by exp(change).
-# fALFF is a share, so the region's other bands move the other way: the wider the band, and if it
-# grows, the further. These changes leave each band's own effect over twice any such side effect.
+# fALFF is a share, so the region's other bands move the other way, and the further the wider the
+# band. The wide bands therefore lose their amplitude to `drift`, the frequencies below all bands.
 PLANTED_BANDS: list[Record] = [
     {"region": "Precuneus_L", "band": "slow5", "change": 0.5},
-    {"region": "Occipital_Mid_L", "band": "slow4", "change": -0.5},
-    {"region": "Temporal_Mid_L", "band": "slow3", "change": -0.4},
+    {"region": "Occipital_Mid_L", "band": "slow4", "change": -0.4, "drift": 0.5},
+    {"region": "Temporal_Mid_L", "band": "slow3", "change": -0.35, "drift": 0.75},
     {"region": "Postcentral_R", "band": "slow2", "change": 0.45},
 ]
 # The two regions share a signal whose share of their variance moves by about `change`.
@@ -167,12 +167,14 @@ def simulate_activity(settings: SimulatedSubject, rng: np.random.Generator) -> A
         rng, atlas, length, strength, settings.site
     )
     hz = np.fft.rfftfreq(length, tr)
+    below_bands = (hz > 0) & (hz < BANDS["slow5"][0])
     for place, name in enumerate(atlas.names):
         changes = dict(zip(BANDS, rng.normal(0, 0.08, len(BANDS))))
+        gain = np.ones(len(hz))
         for planted in PLANTED_BANDS:
             if planted["region"] == name:
                 changes[planted["band"]] += planted["change"] * strength
-        gain = np.ones(len(hz))
+                gain[below_bands] = np.exp(planted.get("drift", 0) * strength)
         for band, (low, high) in BANDS.items():
             gain[(hz >= low) & (hz <= high)] = np.exp(changes[band])
         inside = np.flatnonzero(regions == place)
