@@ -26,7 +26,7 @@ from boldsift.signals.connectivity import joined_series, ledoit_wolf, pearson
 from boldsift.signals.runs import Run
 
 WINDOW, STEP, CLUSTERS, PENALTY, WIDTH = 40, 4, 100, 0.1, 0.2
-SAMPLED = 2  # people on whom a slow peer is timed, where it treats each by itself
+SAMPLED = 1  # people on whom a slow peer is timed, where it treats each by itself
 
 
 def people_of(regions: int, count: int) -> list[np.ndarray]:
@@ -109,10 +109,15 @@ SHORTCUTS = {
 }
 
 
+def repeats_of(name: str) -> int:
+    """A first call pays for fresh memory, which would outweigh the quick networks' work."""
+    return 3 if name in ("partial", *SHORTCUTS) else 1
+
+
 def measure_ours(name: str, regions: int, count: int) -> tuple[float, int]:
     people = people_of(regions, count)
     ours(name, [series[:, :20] for series in people[:2]])  # loads the compiled code
-    return timed(lambda: ours(name, people))[0], peak_megabytes()
+    return timed(lambda: ours(name, people), repeats_of(name))[0], peak_megabytes()
 
 
 if __name__ == "__main__":
@@ -125,7 +130,9 @@ if __name__ == "__main__":
     for name, peer in PEERS.items():
         seconds, megabytes = in_new_process(measure_ours, name, regions, count)
         sample = people[:SAMPLED] if name in SLOW else people
-        theirs = timed(partial(peer, sample))[0] * count / len(sample)
+        repeats = 1 if name in SLOW else repeats_of(name)
+        theirs = timed(partial(peer, sample), repeats)[0] * count / len(sample)
         report(name, seconds, theirs, f"{seconds / product:.1f} such products; {megabytes} MB.")
         if name in SHORTCUTS:
-            report("  against the shortcut", seconds, timed(partial(SHORTCUTS[name], people))[0])
+            shortcut = timed(partial(SHORTCUTS[name], people), repeats_of(name))[0]
+            report("  against the shortcut", seconds, shortcut)
