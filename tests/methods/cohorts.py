@@ -1,6 +1,6 @@
 """Small features of every kind, so that declaring a method or a part is enough to test it."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import cache
 
 import numpy as np
@@ -20,6 +20,7 @@ from boldsift.study.analysis import method_grid
 from boldsift.study.entries import code_of
 from boldsift.study.features import builder
 from boldsift.study.methods import METHODS, for_target
+from boldsift.study.model_files import FORMAT
 from boldsift.study.pipelines import pipeline_entry
 from builders import people, region_series
 
@@ -151,3 +152,17 @@ def loop_for(method, features, folds, chosen=None, adjust=None):
         method, chosen, adjust, TWO_GROUPS if folds is None else folds.target.kind
     )
     return make_loop(search, as_read(search.recipe, features), folds)
+
+
+def description_for(method, setting, adjust, target):
+    """Of a model.json, all that scoring reads."""
+    unread = {"extraction": {}, "simulated": False, "bandpass": None, "covariates": []}
+    return unread | {
+        "format": FORMAT,
+        "method": method,
+        "setting": setting,
+        "adjust": asdict(adjust) if adjust else {},
+        "target": target.kind,
+        **dict.fromkeys(["regions", "all_regions", "trained_on"], ()),
+        **asdict(target),
+    }

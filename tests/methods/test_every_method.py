@@ -1,8 +1,9 @@
 """The one rule, and the interface's promises, for every method, and every part and target."""
 
 import re
-from dataclasses import asdict, replace
+from dataclasses import replace
 
+import msgspec
 import numpy as np
 import pytest
 
@@ -12,7 +13,7 @@ from boldsift.evaluation.explaining.fitted import Fitted
 from boldsift.methods.base import Method
 from boldsift.settings.recipes import NUMBER, SEVERAL_GROUPS, TWO_GROUPS
 from boldsift.storage import prefixed
-from boldsift.study.model_files import FORMAT
+from boldsift.study.model_files import SavedModel
 from builders import folds_for, region_series
 from methods import cohorts
 from methods.cohorts import (
@@ -173,9 +174,9 @@ def test_a_fold_scores_its_people_as_the_model_saved_from_its_training_set_would
     )
     loop = loop_for(method, features, alone, adjust=adjust)
     selections = loop.select([loop.tune()])
-    description = {"format": FORMAT, "method": method, "adjust": asdict(adjust) if adjust else {}}
-    description |= asdict(folds.target)
-    description["setting"] = loop.settings[selections["0"]["candidate"]]
+    setting = loop.settings[selections["0"]["candidate"]]
+    description = cohorts.description_for(method, setting, adjust, folds.target)
+    description = msgspec.convert(description, SavedModel)
     arrays = prefixed("model/", loop.train(selections)["0"])
     new = {
         name: values[held_out] if values.shape[:1] == (COUNT,) else values

@@ -1,7 +1,6 @@
 """Saved models: every method's, reloaded and applied from another folder."""
 
 import contextlib
-import json
 import shutil
 import zipfile
 from dataclasses import asdict
@@ -32,7 +31,7 @@ from builders import (
     series_study,
     snakemake,
 )
-from methods.cohorts import ADJUST, as_read, loop_for, small_features
+from methods.cohorts import ADJUST, as_read, description_for, loop_for, small_features
 from workflow.kept_models import EVERY_FORMAT, KEPT, write_cohorts
 
 MODEL = "out/analyses/a/patient_vs_control/{}/model.zip"
@@ -56,10 +55,9 @@ def test_a_reloaded_model_scores_as_the_one_in_memory(method, adjust, tmp_path):
     )
     selections = loop.select([loop.tune()])
     model, setting = loop.train(selections)["2"], loop.settings[selections["2"]["candidate"]]
-    described = {"method": method, "setting": setting, "adjust": asdict(adjust) if adjust else {}}
-    described["groups"] = ["a", "b"]
+    described = description_for(method, setting, adjust, loop.folds.target)
     write_model(path := tmp_path / "model.zip", described, prefixed("model/", model), {})
-    described = json.loads(zipfile.ZipFile(path).read("model.json"))
+    described = read_description(path)
     new = {name: each[16:] if each.shape[:1] == (24,) else each for name, each in features.items()}
     recipe = METHODS[method].recipe
     reloaded = saved.score(recipe, described, read_model_arrays(path), as_read(recipe, new), 8)
@@ -91,8 +89,8 @@ def test_kept_models_still_give_their_scores(here, model):
 
 @pytest.mark.parametrize("version", range(1, FORMAT + 1))
 def test_each_format_has_a_kept_model_of_each_kind_of_features(version):
-    kept = [each for each in map(read_description, EVERY_FORMAT) if each["format"] == version]
-    kinds = {METHODS[each["method"]].features for each in kept}
+    kept = [each for each in map(read_description, EVERY_FORMAT) if each.format == version]
+    kinds = {METHODS[each.method].features for each in kept}
     assert kinds >= {
         "falff",
         "tables",
@@ -104,9 +102,18 @@ def test_each_format_has_a_kept_model_of_each_kind_of_features(version):
     }
 
 
-def test_a_model_that_does_not_say_what_it_predicts_is_refused(here):
-    write_model("odd.zip", read_description(KEPT / "edges-svm.zip") | {"target": NUMBER}, {}, {})
-    with pytest.raises(StudyError, match="does not say what it predicts"):
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ({"target": NUMBER}, "does not say what it predicts"),
+        ({"covariates": [{"name": "age"}]}, "missing required field `text`"),
+        ({"adjust": {"regress": 1}}, "adjust.regress"),
+        ({"pipeline": {"model": "svm"}}, "half a pipeline"),
+    ],
+)
+def test_a_model_that_does_not_describe_itself_is_refused(here, change, words):
+    write_model("odd.zip", asdict(read_description(KEPT / "edges-svm.zip")) | change, {}, {})
+    with pytest.raises(StudyError, match=words):
         read_description("odd.zip")
 
 
@@ -143,7 +150,7 @@ def test_someone_without_a_region_gets_no_score_and_changes_nobody_elses(here):
 
 
 def test_a_damaged_newer_or_pickled_model_is_refused(here):
-    description = read_description(KEPT / "edges-svm.zip")
+    description = asdict(read_description(KEPT / "edges-svm.zip"))
     write_model("new.zip", description | {"format": FORMAT + 1}, {}, {})
     Path("cut.zip").write_bytes((KEPT / "edges-svm.zip").read_bytes()[:500])
     for name, message in (("new.zip", "Upgrade boldsift"), ("cut.zip", "cannot read the model")):

@@ -4,6 +4,7 @@ import json
 import re
 import sys
 import zipfile
+from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
@@ -214,9 +215,9 @@ def test_several_kinds_have_a_report_and_a_model_that_scores_other_people(here):
         table("results/predictions/p/predictions.tsv").score, expected, atol=1e-6
     )
 
-    description["pipeline"]["model"] = "sklearn.svm.SVC"
+    description.pipeline["model"] = "sklearn.svm.SVC"
     with zipfile.ZipFile(model, "w") as archive:
-        archive.writestr("model.json", json.dumps(description))
+        archive.writestr("model.json", json.dumps(asdict(description)))
     with pytest.raises(StudyError, match="may not name code"):
         study_for(wanted)
 

@@ -9,7 +9,7 @@ import numpy as np
 from boldsift.errors import EXAMPLES, about, gist, listing, said_once
 from boldsift.evaluation.external import screen_for_model
 from boldsift.evaluation.folds import included_of, make_folds
-from boldsift.planning.jobs.cohort import UNFILTERED, CohortJobs
+from boldsift.planning.jobs.cohort import CohortJobs
 from boldsift.planning.jobs.fitting import design_of
 from boldsift.planning.jobs.predicting import predict_settings
 from boldsift.planning.jobs.preprocessing import preprocess_jobs
@@ -31,6 +31,7 @@ from boldsift.signals.screening_notes import screening_notes
 from boldsift.signals.series import read_people
 from boldsift.signals.tables import read_tables
 from boldsift.storage import Record
+from boldsift.study.features import FILES
 from boldsift.study.study import Study
 from boldsift.study.workload import Workload
 
@@ -136,11 +137,11 @@ def _describe(study: Study, name: str, kept: Screened) -> list[str]:
 def _require_features(study: Study, name: str, runs: list[Run]) -> None:
     analysis = study.analyses[name]
     kinds = {kind for method in analysis.methods for kind in analysis.entries[method].reads}
-    kinds -= {"covariates"}
     require_mni(runs)
     if "falff" in kinds:
         band_features.require_unfiltered(runs)
-    if analysis.bandpass and kinds - set(UNFILTERED) and analysis.cohort.spectrum:
+    is_filtered = any(FILES[kind].band_passed for kind in kinds)
+    if analysis.bandpass and is_filtered and analysis.cohort.spectrum:
         timed = [run for run in runs if "volumes" in run.quality]
         lengths = {(run.quality["volumes"] + len(run.filled), run.tr): run.id for run in timed}
         for (length, tr), id_ in lengths.items():
@@ -179,7 +180,7 @@ def check(config: Record) -> tuple[list[str], list[str]]:
                 with study.problems.about(f"analysis {name}"):
                     lines.append(_work(study, name, contrast, kept))
     lines += [
-        f"Predictions {name}: {own.model['method']} on cohort {own.cohort_name}."
+        f"Predictions {name}: {own.model.method} on cohort {own.cohort_name}."
         for name, own in study.predictions.items()
     ]
     if not study.problems.lines:

@@ -10,8 +10,8 @@ from boldsift.errors import StudyError, listing
 from boldsift.evaluation.folds import included_of
 from boldsift.evaluation.metrics import outcome_of
 from boldsift.evaluation.predictions import as_rows
-from boldsift.evaluation.saved import score, target_of_model
-from boldsift.evaluation.targets import Target
+from boldsift.evaluation.saved import score
+from boldsift.evaluation.targets import Target, target_of
 from boldsift.formats.labelled import counts_from
 from boldsift.layout import Layout
 from boldsift.parts.base import load
@@ -24,7 +24,13 @@ from boldsift.signals.runs import Run, by_person, require_mni
 from boldsift.signals.screening import Screened, screen, subject_rows
 from boldsift.signals.tables import use_reserve
 from boldsift.storage import Record, within, write_tsv
-from boldsift.study.model_files import NOTICE, of_each_kind, read_description, read_model_arrays
+from boldsift.study.model_files import (
+    NOTICE,
+    ModelKind,
+    PlannedModel,
+    read_description,
+    read_model_arrays,
+)
 
 
 def _name_as_the_model_does(runs: list[Run], settings: Measuring, names: list[str]) -> None:
@@ -41,29 +47,31 @@ def _name_as_the_model_does(runs: list[Run], settings: Measuring, names: list[st
             run.regions = names
 
 
-def _screen_kind(runs: list[Run], kind: Measuring, screening: Screening, model: Record) -> Screened:
+def _screen_kind(
+    runs: list[Run], kind: Measuring, screening: Screening, model: ModelKind
+) -> Screened:
     patches = kind.kind == "falff" and kind.features.provides == "voxels"
-    wanted = None if patches or kind.kind == "covariates" else model["regions"]
-    _name_as_the_model_does(runs, kind, model["all_regions"])
+    wanted = None if patches or kind.kind == "covariates" else model.regions
+    _name_as_the_model_does(runs, kind, model.all_regions)
     needed = set(wanted or [])
     for run in runs:
         if run.reserve and needed - set(run.regions) and needed <= run.reserve.keys():
             use_reserve(run)
     kept = screen(runs, screening, wanted, kind.features.part)
     require_mni(kept.runs)
-    extra = [row["region"] for row in kept.regions if row["region"] not in model["all_regions"]]
+    extra = [row["region"] for row in kept.regions if row["region"] not in model.all_regions]
     if wanted and extra and not kind.same_atlas:
         raise StudyError(
             f"the cohort has {len(kept.regions)} regions and the model's had "
-            f"{len(model['all_regions'])}, without {listing(extra, 4)}. Use the model's atlas."
+            f"{len(model.all_regions)}, without {listing(extra, 4)}. Use the model's atlas."
         )
     return kept
 
 
-def screen_for_model(runs: list[Run], settings: Predict, model: Record) -> list[Screened]:
+def screen_for_model(runs: list[Run], settings: Predict, model: PlannedModel) -> list[Screened]:
     """For each kind of the model's features. A person is scored who has them all."""
     screened = []
-    for kind, described in zip(settings.kinds, of_each_kind(model)):
+    for kind, described in zip(settings.kinds, model.kinds):
         copies = [replace(run, quality=dict(run.quality)) for run in runs]
         screened.append(_screen_kind(copies, kind, settings.screening, described))
     left_out = {
@@ -80,13 +88,13 @@ def screen_for_model(runs: list[Run], settings: Predict, model: Record) -> list[
 
 
 def _features(
-    screened: list[Screened], settings: Predict, model: Record, arrays: Arrays, cohort: Path
+    screened: list[Screened], settings: Predict, model: PlannedModel, arrays: Arrays, cohort: Path
 ) -> CohortFeatures:
     files, first = [], settings.kinds[0].features
     for at, (kind, kept) in enumerate(zip(settings.kinds, screened)):
         trained = within(arrays, f"features/{settings.recipe.prefix(at)}")
         files.append(load(kind.features.builder)(kept.runs, kind.features, cohort, trained))
-    confounds = covariates(screened[0].runs, first, cohort, None) if model["adjust"] else None
+    confounds = covariates(screened[0].runs, first, cohort, None) if model.adjust.names else None
     return CohortFeatures.read(files, confounds)
 
 
@@ -131,14 +139,14 @@ def predict(
     kept = screened[0]
     people, cohort = by_person(kept.runs), layout.cohort(settings.kinds[0].features.cohort)
     features = _features(screened, settings, model, arrays, cohort.folder)
-    target = target_of_model(model)
+    target = target_of(model.predicts)
     scored = score(settings.recipe, model, arrays, features, len(people))
     answers = as_rows(target.answers(*scored, within(arrays, "model/")))
     seen = _revisiting(kept.runs, training, settings)
-    trained_on = set(model["trained_on"])
+    trained_on = set(model.trained_on)
     seen |= {run.id for run in kept.runs if run.fingerprint in trained_on}
     rows = [
-        {"method": model["method"], "id": id_, target.label_column: settings.known.get(id_)}
+        {"method": model.method, "id": id_, target.label_column: settings.known.get(id_)}
         | answer
         | {"in_training": id_ in seen, "note": NOTICE}
         for id_, answer in zip(people, answers)
@@ -150,4 +158,4 @@ def predict(
     counted = set(settings.tested) - seen
     if tested := [row for row in rows if row["id"] in counted]:
         measured = _metrics(target, tested, kept, settings)
-        write_tsv(files.metrics, [{"method": model["method"]} | measured])
+        write_tsv(files.metrics, [{"method": model.method} | measured])

@@ -9,16 +9,15 @@ import numpy as np
 from boldsift.arrays import Array, Arrays
 from boldsift.evaluation.folds import Folds
 from boldsift.evaluation.scoring import Scale
-from boldsift.evaluation.targets import Target, target_of
+from boldsift.evaluation.targets import target_of
 from boldsift.methods import format2
 from boldsift.methods.adjusted import build_method
 from boldsift.methods.pipeline import candidate_of
 from boldsift.parts.measurements import CohortFeatures
-from boldsift.settings.fitting import Adjustment, Gather
+from boldsift.settings.fitting import Gather
 from boldsift.settings.recipes import Recipe, Setting
-from boldsift.settings.targets import TargetSettings
-from boldsift.storage import Record, prefixed, read_json, within
-from boldsift.study.model_files import write_model
+from boldsift.storage import prefixed, read_json, within
+from boldsift.study.model_files import SavedModel, write_model
 
 # What a feature builder must know to measure new people as it measured the training set.
 LAYOUT = ("tasks", "layout", "affine", "typical")
@@ -59,27 +58,22 @@ def save(path: Path, settings: Gather, setting: Setting, model: Arrays, training
     write_model(path, description, arrays, settings.atlas_files)
 
 
-def target_of_model(description: Record) -> Target:
-    return target_of(TargetSettings(description["groups"], description.get("column")))
-
-
 def score(
-    recipe: Recipe, description: Record, arrays: Arrays, features: CohortFeatures, people: int
+    recipe: Recipe, saved: SavedModel, arrays: Arrays, features: CohortFeatures, people: int
 ) -> tuple[Array, Array]:
     """Scores and predictions, for features of that many people."""
-    setting, removed = description["setting"], description["adjust"]
-    model, version = within(arrays, "model/"), description["format"]
-    scale = None if version == 1 else Scale.from_arrays(model)
-    if version < 3 and recipe.model:
-        candidate, method = candidate_of(recipe, setting), description["method"]
-        if version == 1:
+    model = within(arrays, "model/")
+    scale = None if saved.format == 1 else Scale.from_arrays(model)
+    if saved.format < 3 and recipe.model:
+        candidate = candidate_of(recipe, saved.setting)
+        if saved.format == 1:
             from boldsift.methods import format1  # it loads numba
 
-            if method not in format2.GRAPH_METHODS:
+            if saved.method not in format2.GRAPH_METHODS:
                 model = format1.as_parts(candidate, model, features)
             recipe = format1.recipe_of(recipe)
             features = format1.with_networks(candidate, within(arrays, "joint/"), features)
-        model = format2.upgraded(method, candidate, model)
-    adjust = Adjustment(removed["regress"], removed.get("harmonize")) if removed else None
-    votes = build_method(recipe, features, adjust).vote(np.arange(people), setting, model)
-    return target_of_model(description).tally(scale.apply(votes) if scale else votes)
+        model = format2.upgraded(saved.method, candidate, model)
+    method = build_method(recipe, features, saved.adjust if saved.adjust.names else None)
+    votes = method.vote(np.arange(people), saved.setting, model)
+    return target_of(saved.predicts).tally(scale.apply(votes) if scale else votes)

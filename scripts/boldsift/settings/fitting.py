@@ -1,6 +1,6 @@
 """The settings of the jobs that fit, measure and apply models."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from boldsift.settings.cohort import Listed, Screening
 from boldsift.settings.features import Features
@@ -46,8 +46,13 @@ class Design:
 
 @dataclass(frozen=True)
 class Adjustment:
-    regress: list[str]
+    regress: list[str] = field(default_factory=list)
     harmonize: str | None = None
+
+    @property
+    def names(self) -> list[str]:
+        """Of all that it removes."""
+        return [*self.regress, self.harmonize] if self.harmonize else self.regress
 
 
 @dataclass(frozen=True)
@@ -78,7 +83,6 @@ class Gather:
     other_atlases: dict[int, AtlasChoice]  # by the place of a kind of features that has its own
     description: Record  # the start of model.json
     atlas_files: dict[str, str]
-    on_other_atlas: list[bool] | None = None
 
     @property
     def recipe(self) -> Recipe:

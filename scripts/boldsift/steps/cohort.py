@@ -27,7 +27,6 @@ def run(job: Running[Screening]) -> None:
             id_: [run.fingerprint for run in used]
             for id_, used in by_person(kept.runs + kept.other_runs).items()
         },
-        "revisits": kept.revisits,
         "regions": [row["region"] for row in kept.regions],
     }
     write_json(job.output("summary"), summary)

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class FeatureFile:
     builders: dict[str, str]  # module:function in `signals`, by what the source provides
-    of_series: bool = True  # so it may lie on another atlas, and is band-passed
+    of_series: bool = True  # of scans or region series, so it may lie on another atlas
+    band_passed: bool = True
     in_tasks: bool = False  # it holds bands or views, and so has the cohort's spectrum
 
 
@@ -25,10 +26,15 @@ FILES = {
     "series": FeatureFile(_timed("joined:series")),
     "falff": FeatureFile(
         {"voxels": "band_features:patch_falff", "series": "band_features:region_falff"},
+        band_passed=False,
         in_tasks=True,
     ),
-    "maps": FeatureFile({"maps": "band_features:patch_maps"}, of_series=False, in_tasks=True),
-    "tables": FeatureFile({"tables": "band_features:views"}, of_series=False, in_tasks=True),
+    "maps": FeatureFile(
+        {"maps": "band_features:patch_maps"}, of_series=False, band_passed=False, in_tasks=True
+    ),
+    "tables": FeatureFile(
+        {"tables": "band_features:views"}, of_series=False, band_passed=False, in_tasks=True
+    ),
     "views": FeatureFile(
         dict.fromkeys(["voxels", "series", "maps", "tables"], "auto_views:auto_views")
         | {"matrices": "matrix_features:auto_views"},
@@ -37,6 +43,7 @@ FILES = {
     "covariates": FeatureFile(
         dict.fromkeys(["voxels", "series", "matrices", "maps", "tables"], "covariates:covariates"),
         of_series=False,
+        band_passed=False,
     ),
 }
 

@@ -4,51 +4,76 @@ import json
 import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal
 
+import msgspec
 import numpy as np
 
 from boldsift import __version__
 from boldsift.arrays import Arrays
-from boldsift.config.checking import checked
-from boldsift.errors import StudyError
-from boldsift.settings.recipes import NUMBER, SEVERAL_GROUPS, TWO_GROUPS
+from boldsift.config.checking import require_modest
+from boldsift.errors import StudyError, about
+from boldsift.settings.fitting import Adjustment
+from boldsift.settings.recipes import TWO_GROUPS, Setting
+from boldsift.settings.targets import TargetSettings
 from boldsift.storage import Record
 
 FORMAT = 3
 NOTICE = "boldsift is a research tool. Its scores are not a diagnosis."
 MAX_BYTES = 8 << 30
 MAX_DESCRIPTION_BYTES = 16 << 20
-TEXTS = {"type": "array", "items": {"type": "string"}}
-FIELDS = {
-    "method": {"type": "string"},
-    "groups": TEXTS,
-    "setting": {"type": "object"},
-    "adjust": {"type": "object"},
-    "covariates": {"type": "array"},
-    "extraction": {"type": "object"},
-    "bandpass": {"type": ["array", "null"]},
-    "simulated": {"type": "boolean"},
-    "regions": TEXTS,
-    "all_regions": TEXTS,
-    "trained_on": TEXTS,
-}
-OF_A_KIND = ["extraction", "regions", "all_regions"]
-OPTIONAL_FIELDS = {
-    "target": {"enum": [TWO_GROUPS, SEVERAL_GROUPS, NUMBER]},
-    "column": {"type": "string"},
-    "pipeline": {"type": "object", "required": ["features", "model"]},
-    "beside": {"type": "array", "items": {"enum": ["maps", "tables"]}},
-    "further_kinds": {
-        "type": "array",
-        "items": {
-            "type": "object",
-            "additionalProperties": False,
-            "required": OF_A_KIND,
-            "properties": {name: FIELDS[name] for name in OF_A_KIND},
-        },
-    },
-}
+
+
+@dataclass(frozen=True)
+class ModelCovariate:
+    name: str
+    text: bool
+    levels: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelKind:
+    """One kind of a model's features. Its regions are known once it is fitted."""
+
+    extraction: Record  # what the features depend on, in words that a message may show
+    regions: list[str] = field(default_factory=list)
+    all_regions: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True, kw_only=True)
+class PlannedModel(ModelKind):
+    """What model.json holds before anything is fitted. It describes its first kind itself."""
+
+    method: str
+    groups: list[str]
+    column: str | None = None
+    simulated: bool
+    further_kinds: list[ModelKind] = field(default_factory=list)
+    beside: list[Literal["maps", "tables"]] = field(default_factory=list)
+    pipeline: Record | None = None  # as the config had it
+    bandpass: list[float] | None
+    adjust: Adjustment
+    covariates: list[ModelCovariate]
+
+    @property
+    def kinds(self) -> list[ModelKind]:
+        return [self, *self.further_kinds]
+
+    @property
+    def predicts(self) -> TargetSettings:
+        return TargetSettings(self.groups, self.column)
+
+
+@dataclass(frozen=True, kw_only=True)
+class SavedModel(PlannedModel):
+    format: int
+    target: str = TWO_GROUPS
+    setting: Setting
+    regions: list[str]
+    all_regions: list[str]
+    trained_on: list[str]  # fingerprints of runs
 
 
 def write_model(
@@ -81,7 +106,7 @@ def _opened(path: str | Path) -> Iterator[zipfile.ZipFile]:
         ) from None
 
 
-def read_description(path: str | Path) -> Record:
+def read_description(path: str | Path) -> SavedModel:
     with _opened(path) as archive:
         description = json.loads(archive.read("model.json"))
         if description["format"] not in range(1, FORMAT + 1):
@@ -89,26 +114,14 @@ def read_description(path: str | Path) -> Record:
                 f"{path} has model format {description['format']}, and boldsift {__version__} "
                 f"reads formats up to {FORMAT}. Upgrade boldsift."
             )
-    rules = {"required": list(FIELDS), "properties": FIELDS | OPTIONAL_FIELDS}
-    checked(description, rules, [str(path)])
-    groups, is_number = len(description["groups"]), "column" in description
-    fits = {
-        TWO_GROUPS: groups == 2 and not is_number,
-        SEVERAL_GROUPS: groups > 2 and not is_number,
-        NUMBER: is_number,
-    }
-    if not fits[target_of(description)]:
+        with about(str(path)):
+            require_modest(description)
+        model = msgspec.convert(description, SavedModel)
+    if model.predicts.kind != model.target or (not model.column and len(model.groups) < 2):
         raise StudyError(f"{path} does not say what it predicts. Name a model that boldsift wrote.")
-    return description
-
-
-def target_of(description: Record) -> str:
-    return description.get("target", TWO_GROUPS)
-
-
-def of_each_kind(description: Record) -> list[Record]:
-    """The description as it holds for each kind of the model's features."""
-    return [description, *(description | kind for kind in description.get("further_kinds", []))]
+    if model.pipeline is not None and not {"features", "model"} <= model.pipeline.keys():
+        raise StudyError(f"{path} holds half a pipeline. Name a model that boldsift wrote.")
+    return model
 
 
 def read_model_arrays(path: str | Path) -> Arrays:

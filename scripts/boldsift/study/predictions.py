@@ -7,7 +7,6 @@ from pathlib import Path
 from boldsift.errors import StudyError, about, listing, nearest
 from boldsift.formats.text import canonical
 from boldsift.settings.features import Covariate
-from boldsift.settings.targets import TargetSettings
 from boldsift.storage import Record
 from boldsift.study import covariates
 from boldsift.study.analysis import Analysis
@@ -15,7 +14,7 @@ from boldsift.study.cohort import Cohort
 from boldsift.study.entries import Entry, Kind
 from boldsift.study.features import FILES, provider
 from boldsift.study.methods import METHODS, auto_with, for_target
-from boldsift.study.model_files import of_each_kind
+from boldsift.study.model_files import ModelCovariate, ModelKind, PlannedModel
 from boldsift.study.pipelines import pipeline_entry
 
 SOURCES = {"voxels": "scans", "series": "region series"}  # as saved models name them
@@ -90,31 +89,29 @@ def describe_model(analysis: Analysis, contrast: str, method: str) -> Record:
     }
 
 
+def _entry_of(model: PlannedModel, path: str) -> Entry:
+    if model.pipeline:
+        with about(path):
+            return pipeline_entry(model.method, model.pipeline, seed=None)
+    if model.method not in METHODS:
+        hint = nearest(model.method, METHODS)
+        raise StudyError(f"{path} holds the method '{model.method}'. {hint}")
+    return auto_with(model.beside) if model.method == "auto" else METHODS[model.method]
+
+
 class Prediction:
-    def __init__(self, path: str, model: Record, cohort: Cohort, name: str) -> None:
+    def __init__(self, path: str, model: PlannedModel, cohort: Cohort, name: str) -> None:
         self.path = path
         self.model = model
-        self.method: str = model["method"]
-        self.bandpass: list[float] | None = model["bandpass"]
-        self.simulated: bool = model["simulated"] or cohort.simulated
+        self.target = model.predicts
         self.cohort = cohort
         self.cohort_name = name
-        if "pipeline" in model:
-            with about(path):
-                self.entry = pipeline_entry(model["method"], model["pipeline"], seed=None)
-        elif model["method"] == "auto":
-            self.entry = auto_with(model.get("beside", []))
-        elif (method := model["method"]) in METHODS:
-            self.entry = METHODS[method]
-        else:
-            raise StudyError(f"{path} holds the method '{method}'. {nearest(method, METHODS)}")
-        self.target = TargetSettings(model["groups"], model.get("column"))
-        self.entry = for_target(model["method"], self.entry, self.target.kind)
-        if len(described := of_each_kind(model)) != len(self.entry.kinds):
+        self.entry = for_target(model.method, _entry_of(model, path), self.target.kind)
+        if len(model.kinds) != len(self.entry.kinds):
             raise StudyError(f"{path} does not describe each kind of its features.")
         # For each kind: whether the model and the cohort are known to have the same regions.
-        self.same_atlas = list(map(self._require_kind, self.entry.kinds, described))
-        self.covariates = list(map(self._covariate, model["covariates"]))
+        self.same_atlas = list(map(self._require_kind, self.entry.kinds, model.kinds))
+        self.covariates = list(map(self._covariate, model.covariates))
         self.notes: list[str] = []
         self.known: dict[str, str | float] = {}  # each person's group or number
         self.tested: list[str] = []  # those on whom the model can be measured
@@ -123,12 +120,12 @@ class Prediction:
         else:
             self._read_groups()
 
-    def _require_kind(self, kind: Kind, model: Record) -> bool:
-        cohort, name, method = self.cohort, self.cohort_name, model["method"]
+    def _require_kind(self, kind: Kind, described: ModelKind) -> bool:
+        cohort, name, method = self.cohort, self.cohort_name, self.model.method
         if not (provides := provider(kind.reads, cohort.found)):
             raise StudyError(f"{method} cannot run on the source '{cohort.source.key}'.")
-        cohort.require_tr(kind.reads, model["bandpass"])
-        ours, theirs = extraction(cohort, kind.reads, kind.atlas), model["extraction"]
+        cohort.require_tr(kind.reads, self.model.bandpass)
+        ours, theirs = extraction(cohort, kind.reads, kind.atlas), described.extraction
         differences = []
         for key, value in theirs.items():
             if ours.get(key, value) != value:
@@ -157,12 +154,12 @@ class Prediction:
     def _read_groups(self) -> None:
         """A group under another code would be dropped from the metrics without a word."""
         groups = sorted({person.group for person in self.cohort.members} - {""})
-        theirs = {canonical(group): group for group in self.model["groups"]}
+        theirs = {canonical(group): group for group in self.model.groups}
         others = [group for group in groups if canonical(group) not in theirs]
         if others and len(groups) - len(others) < len(theirs):
             raise StudyError(
                 f"cohort {self.cohort_name} has the groups {listing(groups)}, and the model "
-                f"{listing(self.model['groups'])}. Give them the model's names with 'groups', or "
+                f"{listing(self.model.groups)}. Give them the model's names with 'groups', or "
                 "empty the column to score people without metrics."
             )
         if others:
@@ -171,16 +168,16 @@ class Prediction:
         self.known = {id_: theirs.get(canonical(group), group) for id_, group in grouped.items()}
         self.tested = [id_ for id_, group in grouped.items() if group not in others]
 
-    def _covariate(self, needed: Record) -> Covariate:
-        column = covariates.covariate(self.cohort, needed["name"], needed["text"])
-        if self.model["adjust"]:
+    def _covariate(self, needed: ModelCovariate) -> Covariate:
+        column = covariates.covariate(self.cohort, needed.name, needed.text)
+        if self.model.adjust.names:
             covariates.require_complete(column, [person.id for person in self.cohort.members])
         # A new site predicts nothing, but an effect that training never saw cannot be removed.
-        if column.text and (self.model["adjust"] or column.name != "site"):
-            unseen = sorted(set(covariates.levels(column)) - set(needed["levels"]))
+        if column.text and (self.model.adjust.names or column.name != "site"):
+            unseen = sorted(set(covariates.levels(column)) - set(needed.levels))
             if unseen:
                 raise StudyError(
-                    f"the model knows {column.name} as {listing(needed['levels'])}, and never saw "
+                    f"the model knows {column.name} as {listing(needed.levels)}, and never saw "
                     f"{listing(unseen)}. Use its spelling, or a model that does without it."
                 )
         return column

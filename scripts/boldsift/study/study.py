@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from boldsift.config.resolve import resolve
 from boldsift.config.types import CohortConfig, PredictionConfig
 from boldsift.errors import Problems, StudyError, nearest
@@ -13,7 +15,7 @@ from boldsift.study.analysis import Analysis
 from boldsift.study.cohort import Cohort
 from boldsift.study.entries import NOT_SAVED
 from boldsift.study.methods import METHODS, auto_with
-from boldsift.study.model_files import read_description
+from boldsift.study.model_files import PlannedModel, read_description
 from boldsift.study.pipelines import pipeline_entry, require_free_name
 from boldsift.study.predictions import Prediction, describe_model
 
@@ -76,7 +78,9 @@ class Study:
                     if not analysis.entries[method].is_saved:
                         raise StudyError(f"{method} {NOT_SAVED}")
                     self.own_models[name] = title, contrast
-                    model = describe_model(analysis, contrast, method)
+                    model = msgspec.convert(
+                        describe_model(analysis, contrast, method), PlannedModel
+                    )
                     return Prediction(str(path), model, cohort, wanted.cohort)
         return Prediction(wanted.model, read_description(wanted.model), cohort, wanted.cohort)
 

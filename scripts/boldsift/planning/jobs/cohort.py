@@ -10,7 +10,7 @@ from boldsift.settings.features import Covariate, Features
 from boldsift.settings.reading import atlas_part
 from boldsift.study import covariates
 from boldsift.study.analysis import Analysis
-from boldsift.study.features import builder, provider
+from boldsift.study.features import FILES, builder, provider
 from boldsift.study.study import Study
 
 SCREEN = Step(
@@ -29,9 +29,6 @@ BUILD_FEATURES = Step(
 )
 FALFF_TABLE = Step("falff_table", "{cohort}", {"table": COHORT.falff_table})
 STEPS = [SCREEN, SUBJECTS, BUILD_FEATURES, FALFF_TABLE]
-
-UNFILTERED = ("falff", "maps", "tables")
-IN_TASKS = (*UNFILTERED, "views")
 
 
 class CohortJobs:
@@ -71,9 +68,9 @@ class CohortJobs:
         other_atlas = cohort.config.other_atlases.get(atlas or "")
         part = atlas_part(atlas) if atlas and other_atlas else cohort.part(provides)
         settings = Features(self.name, builder(kind, provides) or "", part=part)
-        if kind not in UNFILTERED:
+        if FILES[kind].band_passed:
             settings = replace(settings, bandpass=bandpass)
-        if kind in IN_TASKS:
+        if FILES[kind].in_tasks:
             settings = replace(
                 settings,
                 provides=provides,
@@ -106,7 +103,7 @@ class CohortJobs:
         )
 
     def features(self, kind: str, analysis: Analysis, atlas: str | None = None) -> list[Product]:
-        band = "" if kind in UNFILTERED else analysis.filter_folder
+        band = analysis.filter_folder if FILES[kind].band_passed else ""
         settings = self.feature_settings(kind, analysis.bandpass, atlas)
         on_other_atlas = atlas in self.cohort.config.other_atlases
         name = f"{kind}_{settings.part}" if on_other_atlas else kind

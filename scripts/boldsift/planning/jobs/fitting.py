@@ -193,7 +193,6 @@ class ContrastJobs:
             other_atlases={at: atlas for at, atlas in enumerate(atlases) if atlas},
             description=describe_model(self.analysis, self.contrast, method),
             atlas_files=atlas_files(cohort, entry),
-            on_other_atlas=list(map(bool, atlases)),
         )
         reads = folds | {"selections": selections, "votes": votes, "summary": self.cohort.summary}
         step = GATHER if entry.is_saved else GATHER_TABLES

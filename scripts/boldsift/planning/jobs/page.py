@@ -9,7 +9,6 @@ from boldsift.settings.reporting import (
     Page,
     PredictionFacts,
 )
-from boldsift.settings.targets import TargetSettings
 from boldsift.study.cohort import Cohort
 from boldsift.study.methods import baseline
 from boldsift.study.predictions import Prediction
@@ -69,8 +68,8 @@ def _prediction(name: str, prediction: Prediction) -> PredictionFacts:
         cohort=prediction.cohort_name,
         notes=prediction.notes,
         label=prediction.entry.label,
-        target=TargetSettings(prediction.model["groups"], prediction.model.get("column")),
-        simulated=prediction.model["simulated"] or prediction.cohort.simulated,
+        target=prediction.target,
+        simulated=prediction.model.simulated or prediction.cohort.simulated,
     )
 
 

@@ -17,7 +17,7 @@ STEPS = [PREDICT]
 def predict_settings(name: str, prediction: Prediction, cohort: CohortJobs) -> Predict:
     kinds = []
     for kind, same_atlas in zip(prediction.entry.kinds, prediction.same_atlas):
-        features = cohort.feature_settings(kind.reads, prediction.model["bandpass"], kind.atlas)
+        features = cohort.feature_settings(kind.reads, prediction.model.bandpass, kind.atlas)
         features = replace(features, covariates=prediction.covariates)
         kinds.append(Measuring(kind.reads, features, same_atlas))
     return Predict(
@@ -56,7 +56,7 @@ def predict_job(
     if training:
         trained = _trained_persons(cohort.cohort, training)
         settings = replace(settings, model_file=None, trained_persons=trained)
-        reads["model"] = training.gathered[prediction.model["method"]].products("model")
+        reads["model"] = training.gathered[prediction.model.method].products("model")
         reads["training_folds"] = training.folds.products("table")
         reads["training_series"] = training.cohort.screen.products("series", "other_parts")
     else:
