@@ -147,6 +147,16 @@ def test_the_column_that_gives_the_groups_is_no_covariate(here, role, groups):
     assert f"{role} tells each person's group" in Study(config).problems.lines[0]
 
 
+def test_an_adjusted_model_that_only_reads_the_site_scores_a_new_one(here):
+    config = study(here, targets=["panss"], methods=["p"], adjust={"regress": ["age"]})
+    config["pipelines"] = {"p": {"features": ["pearson", "covariates"], "model": "ridge"}}
+    people = pd.read_csv("participants.tsv", sep="\t")
+    people.assign(site=["west", None] * (COUNT // 2)).to_csv("new.csv")
+    with_a_copy_to_score(config, "panss/p")["cohorts"]["new"]["participants"] = "new.csv"
+    run_here(config, "evaluate")
+    assert table("predictions/p/metrics.tsv").r[0] > 0.3
+
+
 def test_sites_that_are_numbered_stay_categories_under_their_columns_title(here):
     config = study(here, contrasts=[GROUPS], adjust={"regress": ["yes"]})
     config["cohorts"]["c"]["columns"]["site"] = "yes"

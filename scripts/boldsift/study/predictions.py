@@ -170,10 +170,11 @@ class Prediction:
 
     def _covariate(self, needed: ModelCovariate) -> Covariate:
         column = covariates.covariate(self.cohort, needed.name, needed.text)
-        if self.model.adjust.names:
+        is_removed = needed.name in self.model.adjust.names
+        if is_removed:
             covariates.require_complete(column, [person.id for person in self.cohort.members])
         # A new site predicts nothing, but an effect that training never saw cannot be removed.
-        if column.text and (self.model.adjust.names or column.name != "site"):
+        if column.text and (is_removed or column.name != "site"):
             unseen = sorted(set(covariates.levels(column)) - set(needed.levels))
             if unseen:
                 raise StudyError(
