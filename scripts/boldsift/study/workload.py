@@ -21,7 +21,9 @@ LEAST_SECONDS = 0.002  # of a training set, however few its people
 AT_ONCE = 1 / 300  # the cost of each labelling that a training set solves beside others
 NETWORK_SECONDS = 0.15  # for 100 people
 AUDIT_FOLDS = 5
-MOST_AUDIT_SHUFFLES = 5
+AUDIT_SETS_PER_FOLD = 6
+# The most shuffles, and the seconds that they may always take, by how a method solves labellings.
+AUDIT_AT_ONCE, AUDIT_ONE_BY_ONE = (20, 20), (5, 3)
 
 
 @dataclass(frozen=True)
@@ -146,8 +148,10 @@ class Workload:
 
     @property
     def audit(self) -> tuple[int, int]:
-        """Folds and shuffles that cost about what the method's own evaluation does, or less."""
+        """Its folds and shuffles, which cost about what the method's evaluation does, or little."""
         outer = self.analysis.cv.outer
         folds = min(AUDIT_FOLDS, max(3, outer)) if isinstance(outer, int) else AUDIT_FOLDS
-        labellings = self.training_sets // (folds * 6)
-        return folds, min(MOST_AUDIT_SHUFFLES, max(1, labellings - 1))
+        sets = folds * AUDIT_SETS_PER_FOLD
+        most, spare = AUDIT_AT_ONCE if self._solves_at_once else AUDIT_ONE_BY_ONE
+        shuffles = max(1, self.training_sets // sets - 1, int(spare / self.seconds(sets)))
+        return folds, min(most, shuffles)
