@@ -108,6 +108,7 @@ def test_the_number_is_no_covariate_and_no_feature_and_needs_no_groups(here):
     config = study(here, targets=["months"], audit=False)
     people = pd.read_csv("participants.tsv", sep="\t").drop(columns=["group", "panss"])
     noise = np.random.default_rng(0).standard_normal((3, COUNT)).round(3)
+    people = people.assign(months_part=people.months / 2 + 60 * noise[0])
     people.assign(**dict(zip("xyz", noise))).to_csv("participants.tsv", sep="\t", index=False)
     cohort = config["cohorts"]["c"]
     del cohort["timeseries"], cohort["tr"]
@@ -197,6 +198,13 @@ def test_permutations_follow_the_cost_by_default(here):
     assert 99 <= first.count < 999 == cheap.count
     assert (first.stops_early, cheap.stops_early, costly.count) == (True, False, 0)
     assert planned("falff-hts")[0].count == 0
+
+
+def test_the_audit_takes_more_shuffles_where_they_are_cheap(here):
+    methods = {"auto": 20, "edges-svm": 5, "falff-hts": 1}
+    analysis = Study(study(here, contrasts=[GROUPS], methods=list(methods), cv={})).analyses["a"]
+    for method, shuffles in methods.items():
+        assert Workload(analysis, "_vs_".join(GROUPS), method).audit == (5, shuffles)
 
 
 def test_a_method_that_goes_by_pairs_costs_more_for_each_further_group(here):

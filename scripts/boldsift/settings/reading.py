@@ -99,7 +99,8 @@ class View:
     columns: list[str] | None
     drop: list[str]
     shared: list[str]  # the titles of the participants table, if that is another file
-    roles: list[str]  # the columns of ids, groups, covariates and scores
+    roles: list[str]  # the columns of ids, groups and covariates
+    predicted: list[str] = field(default_factory=list)  # the columns that are targets
 
 
 @dataclass(frozen=True)

@@ -23,16 +23,37 @@ COUNTER = "counts the rows, or is a second id"
 Columns = dict[str, Array]  # each region's values, by person
 
 
+def _spelling(title: str) -> str:
+    """One for all that find the same column."""
+    return canonical(title).replace(" ", "_")
+
+
+def _instrument(title: str) -> str:
+    """Its first letters: ados, for ADOS_TOTAL and for ados2 comm."""
+    letters = re.search(r"[^\W\d_]+", canonical(title))
+    return letters[0] if letters else ""
+
+
+def _subscales(measures: list[str], view: View) -> dict[str, str]:
+    """Those named like a predicted score, with the reason. If all are, the name tells nothing."""
+    found = {}
+    for target in view.predicted if view.columns is None else []:
+        alike = [title for title in measures if _instrument(title) == _instrument(target)]
+        if len(alike) < len(measures):
+            found |= dict.fromkeys(alike, f"named like a subscale of {target}, which is predicted")
+    return found
+
+
 def _why_no_feature(table: Table, title: str, view: View, rows: list[int], by_id: Array) -> str:
     """`rows` are those of participants, in the file's order; `by_id` sorts them by id."""
-    name = canonical(title)
-    if name in map(canonical, view.roles):
+    name = _spelling(title)
+    if name in map(_spelling, view.roles + view.predicted):
         return "an id, group, covariate or score"
-    if name in map(canonical, view.drop):
+    if name in map(_spelling, view.drop):
         return "listed in drop"
     if view.columns is not None:
-        return "" if name in map(canonical, view.columns) else "not listed in columns"
-    if COVARIATE.fullmatch(name) or name in map(canonical, view.shared):
+        return "" if name in map(_spelling, view.columns) else "not listed in columns"
+    if COVARIATE.fullmatch(canonical(title)) or name in map(_spelling, view.shared):
         return "describes the person"
     column = table.column(title)
     values = set(column) - {""}
@@ -62,6 +83,7 @@ def _read_view(view: View, ids: list[str], unused: dict[str, str]) -> tuple[Colu
     rows, by_id = [view.rows[id_] for id_ in listed], id_order(listed)
     titles = filter(None, table.header)
     reasons = {title: _why_no_feature(table, title, view, rows, by_id) for title in titles}
+    reasons |= _subscales([title for title in reasons if not reasons[title]], view)
     unused |= {f"{view.name}: {title}": reason for title, reason in reasons.items() if reason}
     if all(reasons.values()):
         raise StudyError(f"{table.path} has no columns of measures. Set 'columns'.")

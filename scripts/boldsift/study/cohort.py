@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from boldsift.config.types import CohortConfig
@@ -108,11 +109,13 @@ class Cohort:
     def _find_runs(self, predicted: Sequence[str]) -> None:
         wanted = {person.id for person in self.people if not person.reason}
         listed = Ids(filter(None, self.table.column(self.config.columns["id"])))
-        columns = self.config.columns | {f"target {name}": name for name in predicted}
-        confounds = self.config.denoise.confounds
+        columns, confounds = self.config.columns, self.config.denoise.confounds
+        titles = sorted(set(map(self.column_of, predicted)))
         search = Search(self.table, columns, listed, wanted, confounds, self.problems)
         for source in self.config.sources:
-            found = self.found[source.provides] = source.find(search)
+            found = source.find(search)
+            views = [replace(view, predicted=titles) for view in found.views]
+            self.found[source.provides] = replace(found, views=views)
             if not any(found.runs.values()):
                 self.problems.raise_any()
                 raise StudyError(
