@@ -36,7 +36,7 @@ def _instrument(title: str) -> str:
 
 def _subscales(measures: list[str], view: View) -> dict[str, str]:
     """Those named like a predicted score, with the reason. If all are, the name tells nothing."""
-    found = {}
+    found: dict[str, str] = {}
     for target in view.predicted if view.columns is None else []:
         alike = [title for title in measures if _instrument(title) == _instrument(target)]
         if len(alike) < len(measures):
