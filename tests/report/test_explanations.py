@@ -9,10 +9,10 @@ import pytest
 from sklearn.calibration import calibration_curve
 from sklearn.metrics import roc_auc_score
 
-from boldsift.report.connectome import shortened
 from boldsift.report.exhibits import read_exhibits
 from boldsift.report.explaining.calibration import binned
 from boldsift.report.explaining.subgroups import parts_of
+from boldsift.report.words import shortened
 from builders import region_series, run_here
 
 REGIONS = ["Insula_L", "Thalamus_R", "Cuneus_L", "Cuneus_R", "Angular_L", "Putamen_R"]

@@ -13,10 +13,10 @@ from boldsift.evaluation.targets import TwoGroups
 from boldsift.layout import Layout
 from boldsift.report import downloads
 from boldsift.report.confounds import association
+from boldsift.report.estimates import Estimate
 from boldsift.report.exhibits import Exhibit
 from boldsift.report.flow import boxes
 from boldsift.report.glossary import terms_in
-from boldsift.report.results import Estimate
 from boldsift.report.sections import naming_column
 from boldsift.report.summary import against_covariates
 

@@ -4,7 +4,8 @@ import numpy as np
 
 from boldsift.evaluation.metrics import SIGNIFICANT, compare_methods
 from boldsift.evaluation.statistics import holm
-from boldsift.report.results import Estimate, Results, p_words
+from boldsift.report.estimates import Estimate, p_words
+from boldsift.report.results import Results
 
 
 def added_value(results: Results, joined: list[str], baseline: str) -> list[str]:

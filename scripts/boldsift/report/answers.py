@@ -8,7 +8,7 @@ from enum import StrEnum
 import pandas as pd
 
 from boldsift.evaluation.targets import Target
-from boldsift.report.results import Estimate
+from boldsift.report.estimates import Estimate
 
 WIDTH = 80  # of a terminal
 BESIDE_THE_HEADLINE = ("balanced_accuracy", "r2", "mae")  # those that a target has
@@ -68,7 +68,7 @@ class Answer:
         lines = [self.lead, numbers]
         lines += [f"{each.question} {each.verdict}. {each.sentences[0]}" for each in self.verdicts]
         title = self.title + (" (simulated data)" if self.simulated else "")
-        return "\n".join([title, *(wrapped(line, "  ") for line in lines if line)])
+        return "\n".join([title, *(for_terminal(line, "  ") for line in lines if line)])
 
 
 def main_numbers(target: Target, metrics: pd.Series) -> dict[str, Estimate]:
@@ -76,7 +76,7 @@ def main_numbers(target: Target, metrics: pd.Series) -> dict[str, Estimate]:
     return {target.measures[name]: Estimate.of(metrics, name) for name in names}
 
 
-def wrapped(line: str, indent: str = "") -> str:
+def for_terminal(line: str, indent: str = "") -> str:
     return textwrap.fill(
         line, WIDTH, initial_indent=indent, subsequent_indent=indent + "  ", break_on_hyphens=False
     )

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import pandas as pd
 from scipy import stats
 
-from boldsift.report.results import Results, p_text
+from boldsift.report.estimates import p_text
+from boldsift.report.results import Results
 from boldsift.report.tables import TableSet
 from boldsift.storage import MISSING
 

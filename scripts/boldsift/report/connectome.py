@@ -11,10 +11,10 @@ from matplotlib.colors import Normalize
 from boldsift.arrays import Array
 from boldsift.report.figures import GREY
 from boldsift.report.glass import glass_brains
+from boldsift.report.words import LONGEST_NAME, shortened
 
 DIVERGING = "RdBu_r"
 UNSIGNED = "PuOr"  # sizes take its purple half, which no sign has
-LONGEST_NAME = 26  # characters
 NAME_SIZE = 6.5  # points
 NAME_SPACING = 14  # mm in the brain, at most
 NAME_MARGIN = 6  # mm between the brain and the names
@@ -30,19 +30,6 @@ class Graph:
     ends: Array  # (edges, 2)
     edge_values: Array
     colours: str = DIVERGING
-
-
-def shortened(names: list[str], longest: int = LONGEST_NAME) -> list[str]:
-    """Long names lose the words that all of them start with, and then their middle."""
-    if max(map(len, names), default=0) > longest and len(set(names)) > 1:
-        words = [name.split("_") for name in names]
-        while all(len(each) > 1 and each[0] == words[0][0] for each in words):
-            words = [each[1:] for each in words]
-        names = list(map("_".join, words))
-    half = longest // 2
-    return [
-        name if len(name) <= longest else f"{name[: half - 1]}…{name[-half:]}" for name in names
-    ]
 
 
 def _draw_at(axes: Axes, graph: Graph, points: Array, limit: float) -> None:

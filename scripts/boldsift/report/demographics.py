@@ -17,10 +17,7 @@ def _mean_and_sd(values: pd.Series) -> str:
 
 
 def demographics(
-    contrasts: list[Results],
-    tables: TableSet,
-    name: str = "table1_demographics",
-    title: str = "Demographics",
+    contrasts: list[Results], tables: TableSet, name: str = "table1_demographics"
 ) -> None:
     paper, scores = contrasts[0].paper, contrasts[0].settings.scores
     groups = pd.Series({id_: group for each in contrasts for id_, group in each.groups.items()})
@@ -39,4 +36,4 @@ def demographics(
             row | {score: _mean_and_sd(ids.map(values)) for score, values in scores.items()}
         )
     caption = "The people who were analysed, as mean ± standard deviation."
-    tables.add(name, title, caption, rows)
+    tables.add(name, "Demographics", caption, rows)

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from boldsift.errors import listing
 from boldsift.layout import Layout
-from boldsift.report.answers import Answer, wrapped
+from boldsift.report.answers import Answer, for_terminal
 from boldsift.report.brain_view import shared, viewer
 from boldsift.report.cohort_section import cohort_notes, cohort_section
 from boldsift.report.downloads import Downloads, as_base64, as_tsv, files_of
@@ -58,7 +58,7 @@ def _overview_section(targets: list[Results], facts: AnalysisFacts, page: Page) 
     exhibits = read_exhibits(files.tables, files.figures) if facts.paper else []
     cohort, versions = page.cohorts[reported.cohort], read_json(layout.provenance)["versions"]
     text = describe(targets, facts, cohort, versions)
-    checklist = tripod.checklist(targets, facts, cohort, versions)
+    checklist = tripod.checklist(targets, cohort, text)
     offered = {
         files.folder / "methods.txt": text.plain,
         files.folder / "references.bib": text.bibtex,
@@ -112,12 +112,13 @@ class Report:
         blocks = [answer.text for answer in self.answers]
         for name in self.settings.cohorts:
             blocks += [
-                wrapped(f"Cohort {name}: {note}") for note in cohort_notes(self.layout.cohort(name))
+                for_terminal(f"Cohort {name}: {note}")
+                for note in cohort_notes(self.layout.cohort(name))
             ]
         terms = terms_in(" ".join(blocks))
         if terms:
             blocks.append(
-                wrapped(" ".join(f"{term}: {meaning}." for term, meaning in terms.items()))
+                for_terminal(" ".join(f"{term}: {meaning}." for term, meaning in terms.items()))
             )
         return "".join(f"{block}\n\n" for block in blocks).removesuffix("\n")
 

@@ -3,9 +3,10 @@
 import numpy as np
 from matplotlib.axes import Axes
 
+from boldsift.report.estimates import Estimate
 from boldsift.report.figures import GREY, FigureSet, guide, wrapped
 from boldsift.report.performance_tables import confusion_counts, shown_measures
-from boldsift.report.results import Estimate, Results
+from boldsift.report.results import Results
 from boldsift.report.roc import roc
 from boldsift.report.words import measure_in_text
 
@@ -63,7 +64,7 @@ def differences(results: Results, figures: FigureSet) -> None:
     figure = figures.new(0.95 + _row_height(results) * len(others), 4.5)
     axes = figure.subplots()
     estimates = {method: results.estimate(method, f"{headline}_difference") for method in others}
-    clear = [m for m in others if results.first_beats(m) or results.beats_first(m)]
+    clear = [m for m in others if results.differs_from_first(m)]
     _forest(axes, estimates, figures, clear)
     guide(axes, 0)
     reach = max(map(abs, axes.get_xlim()))

@@ -2,9 +2,10 @@
 
 import pandas as pd
 
-from boldsift.report.results import Estimate, Results, p_text
+from boldsift.report.estimates import Estimate, p_text
+from boldsift.report.results import Results
 from boldsift.report.tables import TableSet
-from boldsift.report.words import capitalised, measure_in_text, usual_setting
+from boldsift.report.words import capitalised, measure_in_text, usual_setting_words
 
 PREDICTIVE_VALUES = ("ppv", "npv")  # they hold only for the cohort's own ratio of groups
 ERROR_TESTS = {"mcnemar_p": "McNemar"}
@@ -84,7 +85,7 @@ def settings(results: Results, tables: TableSet) -> None:
     rows = []
     for method, label in results.labels.items():
         folds, count = results.choices(method), results.usual_setting(method)[1]
-        usual = usual_setting(results, method, results.settings.methods[method].clauses)
+        usual = usual_setting_words(results, method, results.settings.methods[method].clauses)
         rows.append(
             {
                 "Method": label,

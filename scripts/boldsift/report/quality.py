@@ -11,7 +11,8 @@ from boldsift.formats.images import Volume, mni_grid, read_volume
 from boldsift.layout import CohortFiles
 from boldsift.report.alignment import draw_overlays, supplied_overlay
 from boldsift.report.figures import GREY, PAGE_WIDTH, FigureSet, legend_above, legend_label
-from boldsift.report.results import band_name, read_table
+from boldsift.report.results import read_table
+from boldsift.report.words import band_name
 from boldsift.settings.reading import AtlasChoice, Spectrum
 from boldsift.settings.reporting import Quality
 from boldsift.signals.atlas import load_atlas

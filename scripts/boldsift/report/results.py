@@ -1,9 +1,6 @@
 """A contrast's saved results, as figures, tables and the page read them."""
 
-import math
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
@@ -17,12 +14,12 @@ from boldsift.evaluation.outcome import Outcome
 from boldsift.evaluation.targets import target_of
 from boldsift.layout import Layout
 from boldsift.parts.coding import Covariates
-from boldsift.settings.reporting import PaperExhibits, Reported
+from boldsift.report.estimates import Estimate
+from boldsift.settings.reporting import PaperExhibits, Reported, Tables
 from boldsift.signals.atlas import load_atlas
 from boldsift.storage import MISSING, NAME_COLUMNS, Record, read_arrays
 
-NAMES = NAME_COLUMNS
-PLAIN_NUMBERS = ("auc", "r", "r2", "mae")  # the other measures are shown as percentages
+SCHEMES = {"loo": "leave-one-out", "site": "leave-one-site-out"}
 
 
 def _unguarded(cell: str) -> str:
@@ -42,45 +39,6 @@ def read_table(path: Path, names: Sequence[str] = NAME_COLUMNS) -> pd.DataFrame:
     return table.rename(columns=_unguarded)
 
 
-@dataclass(frozen=True)
-class Estimate:
-    """A measure and its 95% interval."""
-
-    measure: str
-    value: float
-    low: float
-    high: float
-
-    @classmethod
-    def of(cls, row: pd.Series | Record, measure: str) -> "Estimate":
-        return cls(measure, row[measure], row[f"{measure}_low"], row[f"{measure}_high"])
-
-    @property
-    def is_share(self) -> bool:
-        return self.measure.removesuffix("_difference") not in PLAIN_NUMBERS
-
-    def _number(self, value: float) -> str:
-        """An error is in its column's units, whatever their size."""
-        digits = 2
-        if self.measure == "mae" and self.value > 0:
-            digits = max(0, 2 - math.floor(math.log10(self.value)))
-        return f"{value:z.{digits}f}"
-
-    @property
-    def short(self) -> str:
-        if math.isnan(self.value):
-            return MISSING
-        return f"{self.value:.1%}" if self.is_share else self._number(self.value)
-
-    @property
-    def text(self) -> str:
-        if math.isnan(self.value) or math.isnan(self.low):
-            return self.short
-        if self.is_share:
-            return f"{self.short} ({100 * self.low:.0f} to {100 * self.high:.0f})"
-        return f"{self.short} ({self._number(self.low)} to {self._number(self.high)})"
-
-
 class Results:
     def __init__(
         self, layout: Layout, settings: Reported, contrast: str, paper: PaperExhibits | None = None
@@ -93,7 +51,7 @@ class Results:
         self.names, self.title = self.target.groups, self.target.title
         self.labels = settings.labels
         self.first = next(iter(self.labels))  # the method that was named in advance
-        self.pooled = settings.cv.outer == "loo"
+        self.pooled = settings.cv.outer == "loo"  # such folds are too small to measure
         self._paper = paper
 
     @classmethod
@@ -101,6 +59,13 @@ class Results:
         cls, layout: Layout, settings: Reported, paper: PaperExhibits | None = None
     ) -> list["Results"]:
         return [cls(layout, settings, contrast, paper) for contrast in settings.targets]
+
+    @classmethod
+    def for_job(cls, layout: Layout, job: Tables) -> "Results | list[Results]":
+        """A contrast's, or all of them for the exhibits that span an analysis."""
+        if job.contrast:
+            return cls(layout, job.reported, job.contrast, job.paper)
+        return cls.of_analysis(layout, job.reported, job.paper)
 
     @property
     def paper(self) -> PaperExhibits:
@@ -174,13 +139,9 @@ class Results:
         """The measures on permuted labels."""
         return read_table(self.files.permutations)
 
-    def weighed(self, method: str) -> pd.DataFrame:
-        """The method's features.tsv."""
-        return read_table(self.files.method(method).features)
-
     def selected_features(self, method: str) -> pd.DataFrame:
         """Those that some fold selected, strongest first."""
-        table = self.weighed(method)
+        table = read_table(self.files.method(method).features)
         if "selected" not in table:
             return pd.DataFrame()
         table = table[table.selected > 0]
@@ -203,11 +164,8 @@ class Results:
         """Of its headline measure against the first method's, as metrics.tsv words it."""
         return self.overall.loc[method, f"{self.target.headline}_verdict"]
 
-    def first_beats(self, method: str) -> bool:
-        return self.verdict(method) == "lower"
-
-    def beats_first(self, method: str) -> bool:
-        return self.verdict(method) == "higher"
+    def differs_from_first(self, method: str) -> bool:
+        return self.verdict(method) in ("lower", "higher")
 
     @cached_property
     def outcomes(self) -> dict[str, list[Outcome]]:
@@ -240,28 +198,6 @@ class Results:
     @property
     def protocol(self) -> str:
         cv = self.settings.cv
-        names = {"loo": "leave-one-out", "site": "leave-one-site-out"}
+        folds = SCHEMES[cv.outer] if isinstance(cv.outer, str) else f"{cv.outer}-fold"
         repeats = f" repeated {cv.repeats} times" if cv.repeats > 1 else ""
-        return f"{names.get(str(cv.outer), str(cv.outer) + '-fold')} cross-validation{repeats}"
-
-
-def p_text(p: float) -> str:
-    if math.isnan(p):
-        return MISSING
-    return "< 0.001" if p < 0.001 else f"{p:.3f}"
-
-
-def p_words(p: float) -> str:
-    return f"p {p_text(p)}" if p < 0.001 else f"p = {p_text(p)}"
-
-
-def members(contrasts: list[Results], ids: Array) -> dict[str, Array]:
-    """Each group's rows among the ids, in the order in which the contrasts name the groups."""
-    groups = {id_: group for results in contrasts for id_, group in results.groups.items()}
-    group_of_row = np.array([groups.get(id_, "") for id_ in ids])
-    names = dict.fromkeys(name for each in contrasts for name in each.names)
-    return {name: np.flatnonzero(group_of_row == name) for name in names}
-
-
-def band_name(task: str) -> str:
-    return re.sub(r"^slow(\d)$", r"slow-\1", task)
+        return f"{folds} cross-validation{repeats}"

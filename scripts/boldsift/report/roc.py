@@ -9,9 +9,9 @@ from matplotlib.transforms import ScaledTranslation
 
 from boldsift.arrays import Array
 from boldsift.evaluation.outcome import Outcome
-from boldsift.report.connectome import shortened
 from boldsift.report.figures import GREY, FigureSet, wrapped
 from boldsift.report.results import Results
+from boldsift.report.words import shortened
 
 MOST_CURVES = 5  # in one panel, beside the first method's
 COLUMNS = 3

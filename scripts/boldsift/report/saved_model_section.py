@@ -5,15 +5,18 @@ import pandas as pd
 from boldsift.evaluation.targets import target_of
 from boldsift.layout import Layout, PredictionFiles
 from boldsift.report.answers import Answer, Finding, main_numbers
-from boldsift.report.results import NAMES, read_table
+from boldsift.report.results import read_table
 from boldsift.report.sections import Part, Section, as_exhibit
 from boldsift.settings.reporting import PredictionFacts
+from boldsift.storage import NAME_COLUMNS
 
 NOT_SHOWN = ("method", "training_mean", "note")
 
 
 def _scored(files: PredictionFiles, facts: PredictionFacts) -> pd.DataFrame:
-    return read_table(files.predictions, NAMES if facts.target.column else [*NAMES, "predicted"])
+    return read_table(
+        files.predictions, NAME_COLUMNS if facts.target.column else [*NAME_COLUMNS, "predicted"]
+    )
 
 
 def saved_model_answer(layout: Layout, facts: PredictionFacts) -> Answer:

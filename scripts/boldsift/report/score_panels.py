@@ -3,13 +3,13 @@
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
-from scipy.special import betainc
+from scipy import stats
 
-from boldsift.evaluation.scoring import correlation
 from boldsift.evaluation.statistics import holm
 from boldsift.report.adjusting import adjustment_note
+from boldsift.report.estimates import p_words
 from boldsift.report.figures import COLOURS, FigureSet
-from boldsift.report.results import Results, p_words
+from boldsift.report.results import Results
 
 FEWEST_SCORES = 5
 COLUMNS = 4
@@ -46,14 +46,14 @@ def score_panels(
     for axes, (name, label) in zip(panels, pairs):
         y = scores[name].to_numpy()
         x = _by_person(results, features[label])[scores[name].index].to_numpy()
-        r, ends = float(correlation(x, y)), np.array([x.min(), x.max()])
-        line = y.mean() + r * y.std() * (ends - x.mean()) / (x.std() or 1)
         axes.plot(x, y, "o", color=COLOURS[0], markersize=3, alpha=0.7, markeredgewidth=0)
-        axes.plot(ends, line, color=COLOURS[1])
+        slope, intercept, r, p, _ = stats.linregress(x, y) if np.ptp(x) else (0, y.mean(), 0, 1, 0)
+        ends = np.array([x.min(), x.max()])
+        axes.plot(ends, intercept + slope * ends, color=COLOURS[1])
         axes.set_xlabel(label, size=7)
         axes.set_ylabel(name)
         axes.locator_params(nbins=3)
-        found.append((r, betainc((len(x) - 2) / 2, 0.5, max(0, 1 - r * r))))
+        found.append((r, p))
     for axes, (r, _), p in zip(panels, found, holm(np.array([p for _, p in found]))):
         axes.set_title(f"r = {r:z.2f}, {p_words(p)}", size=8)
     caption = f"Pearson's r; p is Holm-corrected for {len(pairs)} tests."

@@ -9,8 +9,9 @@ from boldsift.report.added_value import added_value
 from boldsift.report.adjusting import adjusted_for
 from boldsift.report.answers import Answer, Finding, Tone, main_numbers
 from boldsift.report.confounds import differences
+from boldsift.report.estimates import Estimate, p_words
 from boldsift.report.glossary import method_meanings
-from boldsift.report.results import Estimate, Results, p_words
+from boldsift.report.results import Results
 from boldsift.report.words import joined
 from boldsift.settings.reporting import AnalysisFacts
 from boldsift.signals.screening_notes import length_notes, revisit_notes

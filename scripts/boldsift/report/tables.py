@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-import pandas as pd
-
 from boldsift.report.exhibits import SIMULATED, Exhibit, ExhibitSet
 from boldsift.report.latex import latex_table
 from boldsift.storage import Record, write_tsv
@@ -17,18 +15,17 @@ class TableSet(ExhibitSet):
         super().__init__(folder, numbers)
         self.simulated = simulated
 
-    def add(self, name: str, title: str, caption: str, rows: list[Record] | pd.DataFrame) -> None:
+    def add(self, name: str, title: str, caption: str, rows: list[Record]) -> None:
         """Cells are shown as they are given, and the first column names the rows."""
-        records = rows if isinstance(rows, list) else rows.to_dict("records")
-        if not records:
+        if not rows:
             return
-        header = list(dict.fromkeys(column for row in records for column in row))
-        cells = [[str(row.get(column, "")) for column in header] for row in records]
+        header = list(dict.fromkeys(column for row in rows for column in row))
+        cells = [[str(row.get(column, "")) for column in header] for row in rows]
         if self.simulated:
-            records = [row | {"Data": row.get("Data", "simulated")} for row in records]
+            rows = [row | {"Data": row.get("Data", "simulated")} for row in rows]
             caption = SIMULATED + caption
         files = [f"{name}.tsv", f"{name}.tex"]
-        write_tsv(self.folder / files[0], records)
+        write_tsv(self.folder / files[0], rows)
         (self.folder / files[1]).write_text(
             latex_table(title, caption, header, cells), encoding="utf-8"
         )

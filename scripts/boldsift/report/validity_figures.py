@@ -3,8 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from boldsift.report.estimates import p_words
 from boldsift.report.figures import COLOURS, GREY, FigureSet, guide, legend_above, wrapped
-from boldsift.report.results import Results, p_words, read_table
+from boldsift.report.results import Results, read_table
 from boldsift.report.words import counted, measure_in_text
 
 PROTOCOLS = {

@@ -1,4 +1,4 @@
-"""A contrast's figures."""
+"""A contrast's figures, or those of a paper that span an analysis."""
 
 from boldsift.report.figures import FigureSet
 from boldsift.report.results import Results
@@ -8,7 +8,6 @@ from boldsift.settings.reporting import Figures
 
 def run(job: Running[Figures]) -> None:
     settings = job.settings
-    assert settings.contrast
-    results = Results(job.layout, settings.reported, settings.contrast, settings.paper)
+    results = Results.for_job(job.layout, settings)
     figures = FigureSet(job.output("folder"), settings.look, settings.numbers)
     figures.make(settings.makers, results)

@@ -1,4 +1,4 @@
-"""A contrast's tables."""
+"""A contrast's tables, or those of a paper that span an analysis."""
 
 from boldsift.report.results import Results
 from boldsift.report.tables import TableSet
@@ -8,7 +8,6 @@ from boldsift.settings.reporting import Tables
 
 def run(job: Running[Tables]) -> None:
     settings = job.settings
-    assert settings.contrast
-    results = Results(job.layout, settings.reported, settings.contrast, settings.paper)
+    results = Results.for_job(job.layout, settings)
     tables = TableSet(job.output("folder"), settings.reported.simulated, settings.numbers)
     tables.make(settings.makers, results)

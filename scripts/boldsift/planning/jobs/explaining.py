@@ -1,11 +1,14 @@
-"""The exhibits that explain a contrast's methods, and the job of its learning curve."""
+"""The exhibits that explain a contrast's methods, and the jobs that fit them again for that."""
 
 from dataclasses import replace
 
-from boldsift.planning.job import CONTRAST, Product, Step
-from boldsift.planning.jobs.fitting import OF_CONTRAST, ContrastJobs
+from boldsift.planning.job import CONTRAST, METHOD, Job, Product, Step
+from boldsift.planning.jobs.fitting import OF_CONTRAST, OF_METHOD, ContrastJobs
 from boldsift.settings.reporting import Exhibits, Topic
+from boldsift.study.analysis import Analysis
 
+# The weights in both of N2EN's directions, for its paper's Table 4 and Fig. 5.
+DIRECTIONS = Step("directions", OF_METHOD, {"table": METHOD.directions})
 LEARNING_CURVE = Step("learning_curve", OF_CONTRAST, {"table": CONTRAST.learning_curve})
 
 EXPLANATIONS = Exhibits(
@@ -31,3 +34,13 @@ def exhibits(jobs: ContrastJobs, results: list[Product]) -> list[tuple[Exhibits,
     if jobs.analysis.scores and jobs.analysis.config.paper != "hts":  # that has its Fig. 6
         declared.append((CLINICAL_SCORES, results))
     return declared
+
+
+def directed_methods(analysis: Analysis) -> list[str]:
+    presets = [method for method in analysis.methods if not analysis.entries[method].pipeline]
+    return [method for method in presets if "direction" in dict(analysis.grids[method])]
+
+
+def direction_jobs(jobs: ContrastJobs) -> list[Job]:
+    methods = directed_methods(jobs.analysis) if jobs.analysis.config.paper == "n2en" else []
+    return [jobs.refit(DIRECTIONS, method) for method in methods]

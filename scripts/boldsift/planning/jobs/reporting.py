@@ -8,7 +8,6 @@ from boldsift.parts.network_names import network_name
 from boldsift.planning.job import ANALYSIS, COHORT, CONTRAST, Job, Product, Step, products
 from boldsift.planning.jobs import explaining
 from boldsift.planning.jobs.cohort import CohortJobs
-from boldsift.planning.jobs.directions import DIRECTIONS, directed_methods, direction_jobs
 from boldsift.planning.jobs.fitting import OF_CONTRAST, ContrastJobs
 from boldsift.settings.features import Network
 from boldsift.settings.reporting import (
@@ -28,11 +27,18 @@ from boldsift.study.study import Study
 
 DRAW_FIGURES = Step("draw_figures", OF_CONTRAST, folders={"folder": CONTRAST.figures})
 DRAW_TABLES = Step("draw_tables", OF_CONTRAST, folders={"folder": CONTRAST.tables})
-OVERVIEW_FIGURES = Step("overview_figures", "{analysis}", folders={"folder": ANALYSIS.figures})
-OVERVIEW_TABLES = Step("overview_tables", "{analysis}", folders={"folder": ANALYSIS.tables})
+OVERVIEW_FIGURES = Step(
+    "overview_figures",
+    "{analysis}",
+    folders={"folder": ANALYSIS.figures},
+    runs_like=DRAW_FIGURES.name,
+)
+OVERVIEW_TABLES = Step(
+    "overview_tables", "{analysis}", folders={"folder": ANALYSIS.tables}, runs_like=DRAW_TABLES.name
+)
 QUALITY = Step("quality", "{cohort}", folders={"folder": COHORT.figures})
-STEPS = [DIRECTIONS, DRAW_FIGURES, DRAW_TABLES, OVERVIEW_FIGURES, OVERVIEW_TABLES, QUALITY]
-STEPS.append(explaining.LEARNING_CURVE)
+STEPS = [DRAW_FIGURES, DRAW_TABLES, OVERVIEW_FIGURES, OVERVIEW_TABLES, QUALITY]
+STEPS += [explaining.DIRECTIONS, explaining.LEARNING_CURVE]
 
 PERFORMANCE = Exhibits(
     Topic.PERFORMANCE,
@@ -85,7 +91,7 @@ def _paper(analysis: Analysis) -> PaperExhibits:
         numbers=analysis.paper.numbers,
         methods=[method for method in analysis.methods if method in analysis.paper.methods],
         sweeps=list(analysis.sweeps),
-        directed=directed_methods(analysis),
+        directed=explaining.directed_methods(analysis),
         networks={method: list(networks_of(analysis, method)) for method in analysis.methods},
         age=analysis.ages,
         sex=analysis.cohort.texts(sex) if sex else {},
@@ -156,7 +162,7 @@ class ExhibitJobs:
             for method in self.analysis.methods:
                 read += products(jobs.networks[method])
                 read += products([self._unsmoothed(job) for job in jobs.networks[method]])
-            read += products(direction_jobs(jobs)) + self.adjusted_for
+            read += products(explaining.direction_jobs(jobs)) + self.adjusted_for
         return read + self.covariates
 
     def _unsmoothed(self, job: Job) -> Job:

@@ -9,11 +9,12 @@ from matplotlib.colors import Normalize
 from matplotlib.figure import Figure, SubFigure
 
 from boldsift.parts.base import grouped
-from boldsift.report.connectome import DIVERGING, UNSIGNED, Graph, draw_graph, shortened
-from boldsift.report.explaining.findings import Finding, Findings, featured
+from boldsift.report.connectome import DIVERGING, UNSIGNED, Graph, draw_graph
+from boldsift.report.explaining.findings import Findings, RankedRow, featured
 from boldsift.report.explaining.stability import stability_words
 from boldsift.report.figures import GREY, FigureSet, legend_label
 from boldsift.report.results import Results
+from boldsift.report.words import shortened
 
 BRAIN_HEIGHT = 2.0  # inches
 ROW_HEIGHT, ROWS_MARGIN = 0.14, 0.75
@@ -21,7 +22,7 @@ MOST_ON_BRAIN = 15
 HEADROOM = 1.15  # keeps the strongest colour from turning black
 
 
-def _graph(findings: list[Finding], is_signed: bool) -> Graph | None:
+def _graph(findings: list[RankedRow], is_signed: bool) -> Graph | None:
     """Those with a place. Where none has one, edges go around a circle."""
     placed = [each for each in findings[:MOST_ON_BRAIN] if each.places]
     shown = placed or [each for each in findings[:MOST_ON_BRAIN] if len(each.ends) == 2]
@@ -48,7 +49,7 @@ def _graph(findings: list[Finding], is_signed: bool) -> Graph | None:
     )
 
 
-def _name_rows(axes: Axes, findings: list[Finding], title: str) -> None:
+def _name_rows(axes: Axes, findings: list[RankedRow], title: str) -> None:
     """The first is on top."""
     short = iter(shortened([end for finding in findings for end in finding.ends], 32))
     labels = [
@@ -62,11 +63,11 @@ def _name_rows(axes: Axes, findings: list[Finding], title: str) -> None:
     axes.locator_params("x", nbins=4)
 
 
-def _limit(findings: list[Finding]) -> float:
+def _limit(findings: list[RankedRow]) -> float:
     return HEADROOM * max(abs(finding.value) for finding in findings) or 1
 
 
-def _patterns(axes: Axes, leading: list[Finding], groups: list[str], figures: FigureSet) -> None:
+def _patterns(axes: Axes, leading: list[RankedRow], groups: list[str], figures: FigureSet) -> None:
     rows, values = range(len(leading)), np.array([finding.value for finding in leading])
     for group in groups:
         of_group = [finding.row[f"pattern_{group}"] for finding in leading]
@@ -79,7 +80,7 @@ def _patterns(axes: Axes, leading: list[Finding], groups: list[str], figures: Fi
     axes.set_xlabel("Pattern")
 
 
-def _stabilities(axes: Axes, leading: list[Finding]) -> None:
+def _stabilities(axes: Axes, leading: list[RankedRow]) -> None:
     rows = range(len(leading))
     found, null = ([each.row[key] for each in leading] for key in ("stability", "null_stability"))
     axes.barh(rows, null, 0.7, color="#d1d5db", label="Shuffled labels")
@@ -88,7 +89,7 @@ def _stabilities(axes: Axes, leading: list[Finding]) -> None:
     axes.tick_params("y", length=0)
 
 
-def _summed(part: Figure | SubFigure, levels: dict[str, list[Finding]], measure: str) -> None:
+def _summed(part: Figure | SubFigure, levels: dict[str, list[RankedRow]], measure: str) -> None:
     for axes, (title, findings) in zip(part.subplots(1, 2), levels.items()):
         rows = range(len(findings))
         axes.barh(rows, [finding.value for finding in findings], 0.7, color="#9ca3af")
@@ -102,7 +103,7 @@ def _summed(part: Figure | SubFigure, levels: dict[str, list[Finding]], measure:
         part.axes[-1].axis("off")
 
 
-def _of_each_sort(findings: list[Finding], count: int) -> list[Finding]:
+def _of_each_sort(findings: list[RankedRow], count: int) -> list[RankedRow]:
     """Edges and bands get half of the places each, since a mean over many edges is never large."""
     sorts = grouped(findings, lambda finding: bool(finding.task)).values()
     return [finding for of_sort in sorts for finding in of_sort[: math.ceil(count / len(sorts))]]

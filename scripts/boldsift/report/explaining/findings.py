@@ -8,8 +8,9 @@ from pathlib import Path
 import pandas as pd
 
 from boldsift.evaluation.explaining.fitted import output_groups
-from boldsift.report.results import NAMES, Results, band_name, read_table
-from boldsift.storage import Record
+from boldsift.report.results import Results, read_table
+from boldsift.report.words import band_name
+from boldsift.storage import NAME_COLUMNS, Record
 
 MOST_FINDINGS = 30  # in each band or view
 MOST_FEATURED = 4
@@ -18,7 +19,7 @@ AXES = ["x", "y", "z"]
 
 
 @dataclass(frozen=True)
-class Finding:
+class RankedRow:
     """A row of features.tsv, regions.tsv or networks.tsv."""
 
     ends: list[str]  # an edge's two regions, or the one name of anything else
@@ -37,7 +38,7 @@ class Finding:
 
 def _read(path: Path) -> pd.DataFrame:
     """Text that a kind of features lacks is empty. `place` counts the rows of each kind."""
-    table = read_table(path, [*NAMES, "features"])
+    table = read_table(path, [*NAME_COLUMNS, "features"])
     if table.empty:
         return table
     texts = {column: table[column].fillna("") if column in table else "" for column in IDENTITY}
@@ -68,17 +69,17 @@ class Findings:
     def _centres(self) -> dict[tuple[str, str], Record]:
         return {(row["features"], row["region"]): row for row in self._regions.to_dict("records")}
 
-    def _finding(self, row: Record, value: str, name: str) -> Finding:
+    def _finding(self, row: Record, value: str, name: str) -> RankedRow:
         """A patch has a place of its own. Other features have those of their regions."""
         ends = [row[key] for key in (name, "other_region", "covariate") if row[key]]
         ends = ends or [f"{row['features']} {row['feature']}"]
         centres = [self._centres.get((row["features"], end), {}) for end in ends]
         places = list(map(_place, [row] if _place(row) else centres))
-        return Finding(ends, places if all(places) else [], row[value], row)
+        return RankedRow(ends, places if all(places) else [], row[value], row)
 
     def _ranked(
         self, table: pd.DataFrame, merit: pd.Series, value: str, name: str
-    ) -> list[Finding]:
+    ) -> list[RankedRow]:
         """Of the views of one edge, or the patches of one region, only the best is listed."""
         table = table.loc[merit.sort_values(ascending=False, kind="stable").index]
         is_unnamed = (table[IDENTITY] == "").all(axis=1)
@@ -86,7 +87,7 @@ class Findings:
         return [self._finding(row, value, name) for row in table.to_dict("records")]
 
     @cached_property
-    def features(self) -> list[Finding]:
+    def features(self) -> list[RankedRow]:
         """By their patterns or, without any, by a selector's weights."""
         table = _read(self.files.features)
         if table.empty:
@@ -95,16 +96,16 @@ class Findings:
             return self._ranked(table, table["pattern"].abs(), "pattern", "region")
         return self._ranked(table, table["cumulative_weight"], "mean_weight", "region")
 
-    def _summed(self, table: pd.DataFrame, name: str) -> list[Finding]:
+    def _summed(self, table: pd.DataFrame, name: str) -> list[RankedRow]:
         value = "rms_pattern" if self.has_patterns else "importance"
         return [] if table.empty else self._ranked(table, table[value], value, name)
 
     @cached_property
-    def regions(self) -> list[Finding]:
+    def regions(self) -> list[RankedRow]:
         return self._summed(self._regions, "region")
 
     @cached_property
-    def networks(self) -> list[Finding]:
+    def networks(self) -> list[RankedRow]:
         return self._summed(_read(self.files.networks), "network")
 
     @property

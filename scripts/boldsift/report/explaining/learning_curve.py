@@ -1,6 +1,6 @@
 """Whether more people would help the first method."""
 
-from boldsift.report.figures import GREY, FigureSet
+from boldsift.report.figures import FigureSet, guide
 from boldsift.report.results import Results, read_table
 
 
@@ -12,7 +12,7 @@ def draw(results: Results, figures: FigureSet) -> None:
     axes, colour = figure.subplots(), figures.colour(results.first)
     people = points["training_people"]
     value, low, high = (points[target.headline + end] for end in ("", "_low", "_high"))
-    axes.axhline(target.chance, color=GREY, linewidth=0.6, linestyle=":")
+    guide(axes, target.chance, "y")
     axes.fill_between(people, low, high, color=colour, alpha=0.15, linewidth=0)
     axes.plot(people, value, "o-", color=colour, markersize=3.5)
     axes.set(xlabel="People in the training set", ylabel=target.measures[target.headline])

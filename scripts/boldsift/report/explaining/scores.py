@@ -2,11 +2,11 @@
 
 import pandas as pd
 
-from boldsift.report.connectome import shortened
 from boldsift.report.explaining.findings import Findings
 from boldsift.report.figures import FigureSet
 from boldsift.report.results import Results
 from boldsift.report.score_panels import COLUMNS, score_panels
+from boldsift.report.words import shortened
 from boldsift.storage import read_arrays
 
 

@@ -7,8 +7,9 @@ import pandas as pd
 
 from boldsift.arrays import Array
 from boldsift.evaluation.metrics import read_outcomes
-from boldsift.report.figures import GREY, FigureSet
-from boldsift.report.results import Estimate, Results
+from boldsift.report.estimates import Estimate
+from boldsift.report.figures import GREY, FigureSet, guide
+from boldsift.report.results import Results
 from boldsift.report.tables import TableSet
 from boldsift.storage import Record
 
@@ -88,7 +89,7 @@ def draw(results: Results, figures: FigureSet) -> None:
     rows = np.cumsum(np.r_[0, np.where(covariates[1:] == covariates[:-1], 1, 1.6)])
     figure = figures.new(0.8 + 0.17 * rows[-1], 4.8)
     axes = figure.subplots()
-    axes.axvline(target.chance, color=GREY, linewidth=0.6, linestyle=":")
+    guide(axes, target.chance)
     axes.axvline(value[0], color=colour, linewidth=0.6, alpha=0.4)
     axes.hlines(rows, low, high, color=colour, linewidth=1)
     axes.plot(value, rows, "o", color=colour, markersize=3.5)

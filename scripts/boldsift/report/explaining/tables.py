@@ -3,8 +3,8 @@
 from boldsift.report.brain_view import Layer, Mark, save_layers
 from boldsift.report.explaining.findings import (
     MOST_FINDINGS,
-    Finding,
     Findings,
+    RankedRow,
     featured,
 )
 from boldsift.report.explaining.stability import stability_cells, stability_words
@@ -19,7 +19,7 @@ def _importance(row: Record) -> str:
     return "{importance:z.3f} ({importance_low:z.3f} to {importance_high:z.3f})".format(**row)
 
 
-def _feature_cells(findings: Findings, finding: Finding) -> Record:
+def _feature_cells(findings: Findings, finding: RankedRow) -> Record:
     row = finding.row
     cells = {"View": row["features"]} if len(findings.views) > 1 else {}
     if not findings.has_patterns:

@@ -7,12 +7,12 @@ from matplotlib.colors import Normalize
 from boldsift.arrays import Arrays
 from boldsift.formats.images import Grid, write_image
 from boldsift.report.adjusting import adjusted
-from boldsift.report.connectome import shortened
 from boldsift.report.figures import COLOURS, FigureSet
 from boldsift.report.glass import glass_brains
 from boldsift.report.hts.votes import regions_by_band
-from boldsift.report.results import Results, band_name
+from boldsift.report.results import Results
 from boldsift.report.score_panels import score_panels
+from boldsift.report.words import band_name, shortened
 
 WEIGHT = "Cumulative absolute weight"
 SHADES = "magma_r"

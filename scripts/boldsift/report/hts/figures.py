@@ -4,14 +4,14 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from boldsift.report import flow_chart
+from boldsift.report import pipeline_figure
 from boldsift.report.figures import COLOURS, FigureSet, guide, legend_above, letter, wrapped
-from boldsift.report.flow_chart import Stage, part_lines
 from boldsift.report.hts import biomarkers
 from boldsift.report.hts.votes import by_band
-from boldsift.report.results import Results, band_name
+from boldsift.report.pipeline_figure import Stage, part_lines
+from boldsift.report.results import Results
 from boldsift.report.sweeps import accuracy_grid, caveat, heat_map
-from boldsift.report.words import counted
+from boldsift.report.words import band_name, counted
 from boldsift.settings.describing import Role
 
 MEASURES = ["accuracy", "sensitivity", "specificity", "auc"]
@@ -61,7 +61,7 @@ def ensemble(results: Results, figures: FigureSet) -> None:
     axes.vlines(x, bottoms, tops, color="black", linewidth=0.7)
     axes.plot(np.r_[x, x], np.r_[bottoms, tops], "_", color="black", markersize=3)
     for method in results.labels:
-        if results.first_beats(method) or results.beats_first(method):
+        if results.differs_from_first(method):
             axes.text(places.auc[method], high.auc_high[method], "*", ha="center", size=11)
     legend_above(figure)
     caption = (
@@ -120,7 +120,7 @@ def overview(contrasts: list[Results], figures: FigureSet) -> None:
     results = contrasts[0]
     method = results.paper.methods[0]
     features, selected = results.features(method), results.selected_features(method)
-    values = features["values"][flow_chart.rows_by_group(results)]
+    values = features["values"][pipeline_figure.rows_by_group(results)]
     weights = np.zeros(values.shape[1:])
     weights.flat[selected.feature] = selected.mean_weight
     band = "band" if results.settings.methods[method].reads == ["falff"] else "view"
@@ -130,30 +130,30 @@ def overview(contrasts: list[Results], figures: FigureSet) -> None:
     alone = _band_summaries(results, method).accuracy
     accuracies = {f"{band_name(name)}: {value:.0%}": value for name, value in alone.items()}
     stages = [
-        flow_chart.people(contrasts, figures),
+        pipeline_figure.people(contrasts, figures),
         Stage(
             "Features",
             [
                 *part_lines(results, method, Role.FEATURES),
                 f"{counted(len(alone), band)} of {places}",
             ],
-            flow_chart.standardised(values.reshape(len(values), -1)),
+            pipeline_figure.standardised(values.reshape(len(values), -1)),
         ),
         Stage(
             f"Selection: {results.labels[method]}",
             screen
             + part_lines(results, method, Role.SELECTION)
-            + flow_chart.kept(results, method, weights.size),
-            flow_chart.matrix(weights),
+            + pipeline_figure.kept(results, method, weights.size),
+            pipeline_figure.matrix(weights),
             is_fitted=True,
         ),
         Stage(
             f"One SVM per {band}",
             [f"Held-out accuracy of each {band} alone"],
-            flow_chart.bars(accuracies, COLOURS[:1], 1),
+            pipeline_figure.bars(accuracies, COLOURS[:1], 1),
             is_fitted=True,
         ),
-        flow_chart.held_out(
+        pipeline_figure.held_out(
             results, method, figures, "Majority vote", ["The mean score settles a tie"]
         ),
     ]
@@ -161,4 +161,4 @@ def overview(contrasts: list[Results], figures: FigureSet) -> None:
         f"the groups' sizes; people by features; the mean weights, with a row per {band}; each "
         f"{band}'s accuracy"
     )
-    flow_chart.flow_chart(stages, results, figures, pictures)
+    pipeline_figure.draw(stages, results, figures, pictures)

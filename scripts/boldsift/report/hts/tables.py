@@ -6,10 +6,12 @@ from boldsift.arrays import Array
 from boldsift.evaluation.outcome import Outcome
 from boldsift.report.brain_view import Layer, Mark, save_layers
 from boldsift.report.demographics import demographics
+from boldsift.report.estimates import p_text
 from boldsift.report.hts.votes import by_band, regions_by_band, ties
 from boldsift.report.published import WARNING, beside_published, biomarker_table
-from boldsift.report.results import Results, band_name, p_text
+from boldsift.report.results import Results
 from boldsift.report.tables import TableSet
+from boldsift.report.words import band_name
 from boldsift.storage import MISSING
 
 MEASURES = ("accuracy", "sensitivity", "specificity", "auc")

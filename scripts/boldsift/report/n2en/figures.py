@@ -4,12 +4,12 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from boldsift.report import flow_chart
+from boldsift.report import pipeline_figure
 from boldsift.report.connectome import DIVERGING, draw_edges
 from boldsift.report.figures import COLOURS, FigureSet, guide, legend_above, letter, wrapped
-from boldsift.report.flow_chart import Stage, part_lines
 from boldsift.report.matrices import NUMBERED, region_matrix
 from boldsift.report.n2en.edges import ranked_edges, selector, weight_matrix
+from boldsift.report.pipeline_figure import Stage, part_lines
 from boldsift.report.results import Results
 from boldsift.report.sweeps import accuracy_grid, caveat, heat_map
 from boldsift.settings.describing import Role
@@ -130,30 +130,30 @@ def draw(results: Results, figures: FigureSet) -> None:
 
 def pipeline(contrasts: list[Results], figures: FigureSet) -> None:
     results = contrasts[0]
-    method, rows = results.paper.methods[0], flow_chart.rows_by_group(results)
+    method, rows = results.paper.methods[0], pipeline_figure.rows_by_group(results)
     networks = results.features(method)["correlations"][rows]
     regions, edges = networks.shape[1], networks[:, *np.triu_indices(networks.shape[1], 1)]
     stages = [
-        flow_chart.people(contrasts, figures),
-        flow_chart.correlations(networks),
+        pipeline_figure.people(contrasts, figures),
+        pipeline_figure.correlations(networks),
         Stage(
             "Features",
             part_lines(results, method, Role.FEATURES),
-            flow_chart.standardised(edges),
+            pipeline_figure.standardised(edges),
             is_fitted=True,
         ),
     ]
     pictures = "the groups' sizes; the mean network; people by the edges that features come from"
     selection, model = (part_lines(results, method, role) for role in (Role.SELECTION, Role.MODEL))
     if method == selector(results):
-        lines = selection + flow_chart.kept(results, method, edges.shape[1])
-        picture = flow_chart.matrix(weight_matrix(results.selected_features(method), regions))
+        lines = selection + pipeline_figure.kept(results, method, edges.shape[1])
+        picture = pipeline_figure.matrix(weight_matrix(results.selected_features(method), regions))
         stages.append(Stage(f"Selection: {results.labels[method]}", lines, picture, is_fitted=True))
         pictures += "; the mean weights"
     else:
         model = selection + model
-    stages.append(flow_chart.held_out(results, method, figures, "Classifier", model))
-    flow_chart.flow_chart(stages, results, figures, pictures)
+    stages.append(pipeline_figure.held_out(results, method, figures, "Classifier", model))
+    pipeline_figure.draw(stages, results, figures, pictures)
 
 
 def overview(contrasts: list[Results], figures: FigureSet) -> None:

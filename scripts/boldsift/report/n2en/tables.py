@@ -6,10 +6,11 @@ from boldsift.evaluation.statistics import holm
 from boldsift.report.adjusting import adjusted, adjustment_note
 from boldsift.report.brain_view import Layer, Mark, save_layers
 from boldsift.report.demographics import demographics
+from boldsift.report.estimates import p_text
 from boldsift.report.explaining.stability import stability_cells, stability_words
 from boldsift.report.n2en.edges import ranked_edges, selector
 from boldsift.report.published import WARNING, beside_published, biomarker_table
-from boldsift.report.results import Results, p_text
+from boldsift.report.results import Results
 from boldsift.report.tables import TableSet
 from boldsift.report.words import joined
 from boldsift.solvers import graphs, ttest

@@ -4,23 +4,25 @@ import numpy as np
 from matplotlib.patches import Patch, Rectangle
 
 from boldsift.evaluation.metrics import SIGNIFICANT
-from boldsift.report import flow_chart
+from boldsift.report import pipeline_figure
 from boldsift.report.adjusting import adjustment_note
-from boldsift.report.connectome import DIVERGING, draw_edges, shortened
+from boldsift.report.connectome import DIVERGING, draw_edges
 from boldsift.report.figures import COLOURS, PAGE_WIDTH, FigureSet, wrapped
-from boldsift.report.flow_chart import Stage, part_lines
 from boldsift.report.matrices import NUMBERED, region_matrix
-from boldsift.report.results import Results, members
+from boldsift.report.pipeline_figure import Stage, part_lines
+from boldsift.report.results import Results
 from boldsift.report.roc import add_curves
 from boldsift.report.ssn.networks import (
     clustering_of,
     differing_edges,
     differing_regions,
     in_words,
+    members,
     networks_of,
     shown_network,
     tested_network,
 )
+from boldsift.report.words import shortened
 from boldsift.settings.describing import Role
 
 MAGNIFIED = 20
@@ -31,11 +33,11 @@ LAYERS = {"components": "Components", "hidden": "Layer 1", "hidden2": "Layer 2",
 
 def pipeline(contrasts: list[Results], name: str, figures: FigureSet) -> None:
     results = contrasts[0]
-    method, rows = results.paper.methods[0], flow_chart.rows_by_group(results)
+    method, rows = results.paper.methods[0], pipeline_figure.rows_by_group(results)
     measured = clustering_of(results, name)
     clustering = measured["clustering"][rows]
     regions, is_fitted = clustering.shape[1], name != "pearson"
-    networks = flow_chart.matrix(networks_of(results, name)["networks"][rows].mean(0))
+    networks = pipeline_figure.matrix(networks_of(results, name)["networks"][rows].mean(0))
     about = [in_words(name), f"{regions} regions", f"Density {measured['density'].mean():.0%}"]
     if is_fitted:
         about.append("Fitted jointly, without labels")
@@ -43,21 +45,21 @@ def pipeline(contrasts: list[Results], name: str, figures: FigureSet) -> None:
     sizes = {"Input": regions} | {words: int(chosen[words].mode()[0]) for words in chosen}
     layers = {f"{words}: {size}": size for words, size in sizes.items()}
     stages = [
-        flow_chart.people(contrasts, figures),
+        pipeline_figure.people(contrasts, figures),
         Stage("Networks", about, networks, is_fitted),
         Stage(
             "Clustering",
             ["One weighted clustering coefficient per region"],
-            flow_chart.standardised(clustering),
+            pipeline_figure.standardised(clustering),
             is_fitted,
         ),
         Stage(
             "Reduction",
             part_lines(results, method, Role.SELECTION),
-            flow_chart.bars(layers, COLOURS[:1], max(sizes.values())),
+            pipeline_figure.bars(layers, COLOURS[:1], max(sizes.values())),
             is_fitted=True,
         ),
-        flow_chart.held_out(
+        pipeline_figure.held_out(
             results, method, figures, "Classifier", part_lines(results, method, Role.MODEL)
         ),
     ]
@@ -65,7 +67,7 @@ def pipeline(contrasts: list[Results], name: str, figures: FigureSet) -> None:
         "the groups' sizes; the mean network and people by regions, both from a fit of the whole "
         "cohort; the number of features"
     )
-    flow_chart.flow_chart(stages, results, figures, pictures)
+    pipeline_figure.draw(stages, results, figures, pictures)
 
 
 def matrices(contrasts: list[Results], name: str, figures: FigureSet) -> None:

@@ -23,6 +23,14 @@ def networks_of(results: Results, name: str) -> Arrays:
     return read_arrays(results.cohort.networks(name, results.settings.filter_folder))
 
 
+def members(contrasts: list[Results], ids: Array) -> dict[str, Array]:
+    """Each group's rows among the ids, in the order in which the contrasts name the groups."""
+    groups = {id_: group for results in contrasts for id_, group in results.groups.items()}
+    group_of_row = np.array([groups.get(id_, "") for id_ in ids])
+    names = dict.fromkeys(name for each in contrasts for name in each.names)
+    return {name: np.flatnonzero(group_of_row == name) for name in names}
+
+
 def shown_network(contrasts: list[Results]) -> str:
     """The network that the first method chose most often."""
     paper = contrasts[0].paper

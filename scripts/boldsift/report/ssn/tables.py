@@ -2,7 +2,8 @@
 
 from boldsift.report.adjusting import adjustment_note
 from boldsift.report.demographics import demographics
-from boldsift.report.results import Results, p_text
+from boldsift.report.estimates import p_text
+from boldsift.report.results import Results
 from boldsift.report.ssn.networks import clustering_of, differing_regions, in_words, tested_network
 from boldsift.report.tables import TableSet
 
@@ -62,7 +63,7 @@ def regions(contrasts: list[Results], tables: TableSet) -> None:
 
 
 def overview(contrasts: list[Results], tables: TableSet) -> None:
-    demographics(contrasts, tables, "demographics", "Demographics")
+    demographics(contrasts, tables, "demographics")
     densities(contrasts, tables)
     performance(contrasts, tables)
     regions(contrasts, tables)

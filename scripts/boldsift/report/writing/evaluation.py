@@ -136,8 +136,8 @@ def search(contrasts: list[Results]) -> str:
 
 
 def measures(contrasts: list[Results]) -> str:
-    kinds, sentences = texts(contrasts), []
-    sentences += [f"{text.measures}." for text in kinds]
+    kinds = texts(contrasts)
+    sentences = [f"{text.measures}." for text in kinds]
     if contrasts[0].settings.cv.repeats > 1:
         sentences.append("Each measure is the mean over the repeats.")
     factor = contrasts[0].target.design_effect

@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from boldsift.report.results import Results, band_name, read_table
-from boldsift.report.words import counted, joined
+from boldsift.report.results import Results, read_table
+from boldsift.report.words import band_name, counted, joined
 from boldsift.settings.reporting import CohortFacts
 from boldsift.signals.auto_views import FILTERED_FASTEST, SLOWEST
 

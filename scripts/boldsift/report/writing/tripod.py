@@ -6,9 +6,9 @@ from boldsift.report.exhibits import Exhibit
 from boldsift.report.results import Results
 from boldsift.report.words import joined, measure_in_text
 from boldsift.report.writing import evaluation, participants
-from boldsift.report.writing.methods_text import analysed, describe, paragraph
+from boldsift.report.writing.methods_text import MethodsText, analysed, paragraph
 from boldsift.report.writing.references import cited_in
-from boldsift.settings.reporting import AnalysisFacts, CohortFacts
+from boldsift.settings.reporting import CohortFacts
 from boldsift.storage import read_tsv
 
 UNKNOWN = "For the authors."
@@ -30,11 +30,9 @@ def _saved_model(results: Results) -> str:
     return f"The primary model, fitted on everyone, is saved as {results.first}/model.zip."
 
 
-def _answers(
-    contrasts: list[Results], analysis: AnalysisFacts, cohort: CohortFacts, versions: dict[str, str]
-) -> dict[str, str]:
+def _answers(contrasts: list[Results], cohort: CohortFacts, methods: MethodsText) -> dict[str, str]:
     first, kinds = contrasts[0], evaluation.texts(contrasts)
-    text = dict(describe(contrasts, analysis, cohort, versions).sections)
+    text = dict(methods.sections)
     samples = participants.samples(contrasts)
     exclusions = participants.exclusions(contrasts, cohort)
     sites = participants.sites(contrasts)
@@ -78,10 +76,8 @@ def _answers(
     }
 
 
-def checklist(
-    contrasts: list[Results], analysis: AnalysisFacts, cohort: CohortFacts, versions: dict[str, str]
-) -> Exhibit:
-    answers = _answers(contrasts, analysis, cohort, versions)
+def checklist(contrasts: list[Results], cohort: CohortFacts, methods: MethodsText) -> Exhibit:
+    answers = _answers(contrasts, cohort, methods)
     rows = [
         [item["number"], item["section"], item["asks"], answers.get(item["number"]) or UNKNOWN]
         for item in read_tsv(Path(__file__).parent / "tripod.tsv")

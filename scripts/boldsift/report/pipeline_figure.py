@@ -11,10 +11,10 @@ from matplotlib.colors import Normalize
 from matplotlib.patches import Rectangle
 
 from boldsift.arrays import Array
-from boldsift.report.connectome import DIVERGING, shortened
-from boldsift.report.figures import COLOURS, GREY, PAGE_WIDTH, FigureSet
+from boldsift.report.connectome import DIVERGING
+from boldsift.report.figures import COLOURS, GREY, PAGE_WIDTH, FigureSet, guide
 from boldsift.report.results import Results
-from boldsift.report.words import capitalised, counted, usual_setting
+from boldsift.report.words import capitalised, counted, shortened, usual_setting_words
 from boldsift.settings.describing import Role
 
 Picture = Callable[[Axes], object]
@@ -55,13 +55,13 @@ def standardised(values: Array) -> Picture:
 def bars(lengths: dict[str, float], colours: list[str], longest: float) -> Picture:
     """Each under its words."""
 
-    def draw(axes: Axes) -> None:
+    def picture(axes: Axes) -> None:
         axes.barh(range(len(lengths)), list(lengths.values()), 0.3, color=colours, align="edge")
         for at, text in enumerate(shortened(list(lengths), 18)):
             axes.text(0, at, text, size=SMALL - 0.5, va="bottom", clip_on=True)
         axes.set(xlim=(-0.04 * longest, 1.04 * longest), ylim=(max(len(lengths), 3) - 0.5, -0.8))
 
-    return draw
+    return picture
 
 
 def people(contrasts: list[Results], figures: FigureSet) -> Stage:
@@ -89,7 +89,7 @@ def part_lines(results: Results, method: str, role: Role) -> list[str]:
     """What the method did in that role, and the settings that most folds chose for it."""
     clauses = results.settings.methods[method].of(role)
     words = [capitalised(clause.brief) for clause in clauses]
-    return words + list(map(capitalised, usual_setting(results, method, clauses)))
+    return words + list(map(capitalised, usual_setting_words(results, method, clauses)))
 
 
 def kept(results: Results, method: str, total: int) -> list[str]:
@@ -103,17 +103,17 @@ def held_out(
     """The last stage: the scores of the first repeat, by group."""
     outcome = results.outcomes[method][0]
 
-    def draw(axes: Axes) -> None:
+    def picture(axes: Axes) -> None:
         heights = np.random.default_rng(0).uniform(-0.3, 0.3, len(outcome.score)) + outcome.labels
         colours = list(map(figures.group_colour, results.target.shown(outcome.labels)))
         axes.scatter(outcome.score, heights, 4, colours, linewidths=0)
-        axes.axvline(0, color=GREY, linewidth=0.6, linestyle=":")
+        guide(axes, 0)
 
     area, accuracy = (results.estimate(method, name).short for name in ("auc", "accuracy"))
-    return Stage(title, [*lines, f"Held-out AUC {area}", f"Accuracy {accuracy}"], draw, True)
+    return Stage(title, [*lines, f"Held-out AUC {area}", f"Accuracy {accuracy}"], picture, True)
 
 
-def flow_chart(stages: list[Stage], results: Results, figures: FigureSet, pictures: str) -> None:
+def draw(stages: list[Stage], results: Results, figures: FigureSet, pictures: str) -> None:
     """`pictures` says what all but the last show. Numbers from the folds are those of `results`."""
     width = PAGE_WIDTH / len(stages) - GAP
     columns = int(width * CHARACTERS_PER_INCH)
