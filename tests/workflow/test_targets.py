@@ -148,6 +148,19 @@ def test_the_column_that_gives_the_groups_is_no_covariate(here, role, groups):
     assert f"{role} tells each person's group" in Study(config).problems.lines[0]
 
 
+def test_a_model_of_a_score_reads_a_new_table_that_holds_its_subscales(here):
+    config = study(here, targets=["panss"], audit=False)
+    people = pd.read_csv("participants.tsv", sep="\t", index_col="participant_id")
+    values = np.random.default_rng(0).random((COUNT, 4))
+    pd.DataFrame(values, people.index, ["lh_a", "lh_b", "lh_c", "panss_pos"]).to_csv("m.csv")
+    cohort = {"participants": "participants.tsv", "tables": {"v": "m.csv"}}
+    config["cohorts"] = {"c": cohort, "new": dict(cohort)}
+    config["predictions"] = {"p": {"model": "out/analyses/a/panss/auto/model.zip", "cohort": "new"}}
+    run_here(config, "evaluate")
+    assert table("cohorts/c/regions.tsv").query("included").region.tolist() == [*"abc"]
+    assert table("predictions/p/predictions.tsv").predicted.notna().sum() == COUNT
+
+
 def test_an_adjusted_model_that_only_reads_the_site_scores_a_new_one(here):
     config = study(here, targets=["panss"], methods=["p"], adjust={"regress": ["age"]})
     config["pipelines"] = {"p": {"features": ["pearson", "covariates"], "model": "ridge"}}

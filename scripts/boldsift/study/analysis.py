@@ -94,6 +94,8 @@ class Analysis:
 
     def _find_people(self, folder: str) -> None:
         target = self.targets[folder]
+        if target.column:
+            self.cohort.keep_from_features(target.column)
         self.people[folder], lacking = people_of(self.cohort, target)
         if lacking:
             who = listing(lacking, MOST_LISTED)

@@ -2,7 +2,6 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -25,14 +24,10 @@ TIMED = ("voxels", "series")
 
 class Cohort:
     def __init__(
-        self,
-        config: CohortConfig,
-        needs_groups: bool = True,
-        only_scored: bool = False,
-        predicted: Sequence[str] = (),
+        self, config: CohortConfig, needs_groups: bool = True, only_scored: bool = False
     ) -> None:
-        """`predicted` names the columns that are targets, and so never features."""
         self.config = config
+        self.only_scored = only_scored
         self.source = config.sources[0]
         self.provides = self.source.provides
         self.problems = Problems()  # of single people, who are left out until they are mended
@@ -40,7 +35,7 @@ class Cohort:
         self.table = self.source.participants(config.participants, config.columns["id"])
         self.people = read_people(self.table, config, needs_groups)
         self.found: dict[Provides, Found] = {}  # by what each source provides
-        self._find_runs(predicted)
+        self._find_runs()
         self.members = [person for person in self.people if not person.reason]
         if not self.members:
             self.problems.raise_any()
@@ -106,16 +101,20 @@ class Cohort:
         """The input files that belong to no one person."""
         return [*filter(None, [self.config.participants]), *self.atlas_files]
 
-    def _find_runs(self, predicted: Sequence[str]) -> None:
+    def keep_from_features(self, target: str) -> None:
+        """No table of measures may give this column, or its subscales."""
+        if found := self.found.get("tables"):
+            title = self.column_of(target)
+            views = [replace(x, predicted=sorted({*x.predicted, title})) for x in found.views]
+            self.found["tables"] = replace(found, views=views)
+
+    def _find_runs(self) -> None:
         wanted = {person.id for person in self.people if not person.reason}
         listed = Ids(filter(None, self.table.column(self.config.columns["id"])))
         columns, confounds = self.config.columns, self.config.denoise.confounds
-        titles = sorted(set(map(self.column_of, predicted)))
         search = Search(self.table, columns, listed, wanted, confounds, self.problems)
         for source in self.config.sources:
-            found = source.find(search)
-            views = [replace(view, predicted=titles) for view in found.views]
-            self.found[source.provides] = replace(found, views=views)
+            found = self.found[source.provides] = source.find(search)
             if not any(found.runs.values()):
                 self.problems.raise_any()
                 raise StudyError(

@@ -144,6 +144,8 @@ class Prediction:
         return "atlas" in ours.keys() & theirs.keys() or provides == "tables"
 
     def _read_numbers(self, name: str) -> None:
+        if self.cohort.only_scored:  # so that its measures get the names that the model's had
+            self.cohort.keep_from_features(name)
         if self.cohort.table.has(column := self.cohort.column_of(name)):
             numbers = self.cohort.numbers(column)
             self.known = {id_: number for id_, number in numbers.items() if number is not None}

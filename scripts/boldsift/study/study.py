@@ -61,7 +61,6 @@ class Study:
             config,
             needs_groups=bool(analyses) and by_group and not scored,
             only_scored=scored and not analyses,
-            predicted=[column for each in analyses for column in each.targets],
         )
 
     def _cohort(self, name: str) -> Cohort | None:
