@@ -8,6 +8,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from boldsift.commands.check import check
+from boldsift.planning.jobs.fitting import design_of
 from boldsift.study.study import Study
 from boldsift.study.workload import Workload
 from builders import region_series, run_here, series_study
@@ -144,6 +145,8 @@ def test_the_column_that_gives_the_groups_is_no_covariate(here, role, groups):
     config["cohorts"]["c"]["columns"]["group"] = role.upper()
     (kept,) = Study(config).analyses["a"].covariates
     assert kept.name != role
+    people = design_of(Study(config), "a", "_vs_".join(groups)).contrast.people.values()
+    assert all(member.site for member in people) == (role != "site")
     config["analyses"]["a"]["adjust"] = {"regress": [role]}
     assert f"{role} tells each person's group" in Study(config).problems.lines[0]
 

@@ -78,8 +78,10 @@ FEWEST_SETS = 50  # that a job's time is reckoned for
 
 def design_of(study: Study, name: str, contrast: str) -> Design:
     analysis = study.analyses[name]
+    # Where sites are what is predicted, no label could be shuffled within them.
+    has_sites = any(column.name == "site" for column in analysis.covariates)
     people = {
-        person.id: Member(label, person.site, person.family, person.person)
+        person.id: Member(label, person.site if has_sites else "", person.family, person.person)
         for person, label in analysis.people[contrast]
     }
     target = analysis.targets[contrast]
