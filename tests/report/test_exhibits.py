@@ -234,6 +234,13 @@ def test_no_roc_legend_lies_on_its_panel(study):
         assert not legend.overlaps(axes.xaxis.label.get_window_extent())
 
 
+def test_the_audit_counts_its_folds_and_shuffles(study):
+    shuffled = table(study.results / "analyses/number/score/audit.tsv").query("labels != 'true'")
+    (folds,), (runs,) = set(shuffled.folds), set(shuffled.runs)
+    title = study.drawn["number", "audit"].axes[0].get_title("left")
+    assert title.startswith(f"Auto: {folds} folds, {runs} shuffle")
+
+
 def test_a_number_is_plotted_as_predicted_against_observed(study):
     rows = table(study.results / "analyses/number/score/predictions.tsv").query("method == 'auto'")
     (dots,) = study.drawn["number", "predicted"].axes[0].collections

@@ -32,7 +32,9 @@ def analyses(tmp_path_factory):
         pd.DataFrame(series, columns=REGIONS).to_csv(folder / f"p{number}.csv", index=False)
         people.append([f"p{number}", group, 20 + number * 7 % 30, "Fm"[number % 2], 9 * strength])
     columns = ["participant_id", "group", "age", "sex", "symptoms"]
-    pd.DataFrame(people, columns=columns).to_csv(folder / "people.csv", index=False)
+    people = pd.DataFrame(people, columns=columns)
+    people["height"] = 165 + 15 * (people.sex == "m") + people.index % 5
+    people.to_csv(folder / "people.csv", index=False)
     cohort = {"participants": "people.csv", "timeseries": "{id}.csv", "tr": 2, "atlas": "aal116"}
     config = {
         "output": "out",
@@ -42,6 +44,7 @@ def analyses(tmp_path_factory):
             "none": QUICK | {"contrasts": [["sibling", "control"]], "methods": ["edges-svm"]},
             "three": QUICK
             | {"contrasts": [["patient", "sibling", "control"]], "methods": ["auto"]},
+            "sexes": QUICK | {"targets": ["height"], "methods": ["covariates-ridge"]},
             "number": QUICK | {"targets": ["symptoms"], "methods": ["auto"]},
         },
         "figures": {"formats": ["png"], "dpi": 50},
@@ -117,6 +120,11 @@ def test_a_subgroup_is_measured_on_its_own_people(analyses):
 def test_confounds_spell_categories_as_the_user_does(analyses):
     sex = table(analyses["none"] / "tables/confounds.tsv").set_index("Covariate").loc["Sex"]
     assert sex["In control"] == "F: 7, m: 7"
+
+
+def test_a_covariates_model_names_categories_as_the_user_does(analyses):
+    features = table(analyses["sexes"] / "tables/features_covariates-ridge.tsv")
+    assert set(features["Feature"][:2]) == {"sex F", "sex m"}
 
 
 def test_a_missing_covariate_is_in_no_subgroup():

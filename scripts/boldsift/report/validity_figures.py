@@ -42,18 +42,19 @@ def audit(results: Results, figures: FigureSet) -> None:
         axes.set_yticks(range(len(table)), [PROTOCOLS[name] for name in table.index])
         axes.set(xticks=np.linspace(0, 1, 5), ylim=(len(table) - 0.5, -0.5))
         axes.set_xlim(1.1 * lowest, 1.25)
-        axes.set_title(wrapped(results.labels[method], 50), loc="left")
+        folds, shuffles = rows.loc[rows.method == method, ["folds", "runs"]].max()
+        title = f"{results.labels[method]}: {folds} folds, {counted(shuffles, 'shuffle')}"
+        axes.set_title(wrapped(title, 50), loc="left")
         axes.spines["bottom"].set_bounds(1.1 * lowest, 1)
     name = results.target.measures[measure]
     panels[-1].set_xlabel(f"{name}, and in brackets what a shortcut adds")
     legend_above(figure)
-    shuffles = rows.runs.max()
-    noise = f"the mean of {shuffles} shuffles" if shuffles > 1 else "one shuffle, which is noisy"
     caption = (
-        "Shuffled labels hold nothing to learn, so what a shortcut gains on them is invented. To "
-        f"save time the audit runs one {rows.folds[0]}-fold split of its own, in place of the "
-        f"analysis's {results.protocol}, and {noise}. Shortcuts that do not apply are "
-        "left out. None of these numbers is a result."
+        "Shuffled labels hold nothing to learn, so what a shortcut gains on them is invented. "
+        "Their bars are the mean over the shuffles that each title counts; one alone is noisy. To "
+        "save time the audit runs one split of its own, in place of the analysis's "
+        f"{results.protocol}. Shortcuts that do not apply are left out. None of these numbers is "
+        "a result."
     )
     figures.add("audit", "What the usual shortcuts invent", caption, figure)
 

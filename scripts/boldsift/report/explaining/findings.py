@@ -69,9 +69,16 @@ class Findings:
     def _centres(self) -> dict[tuple[str, str], Record]:
         return {(row["features"], row["region"]): row for row in self._regions.to_dict("records")}
 
+    def _as_written(self, term: str) -> str:
+        """A covariate, and any category of it in the user's spelling."""
+        name, _, category = term.partition(" ")
+        spelling = self.results.settings.spellings.get(name, {}).get(category)
+        return f"{name} {spelling}" if spelling else term
+
     def _finding(self, row: Record, value: str, name: str) -> RankedRow:
         """A patch has a place of its own. Other features have those of their regions."""
-        ends = [row[key] for key in (name, "other_region", "covariate") if row[key]]
+        ends = [row[key] for key in (name, "other_region") if row[key]]
+        ends += [self._as_written(row["covariate"])] if row["covariate"] else []
         ends = ends or [f"{row['features']} {row['feature']}"]
         centres = [self._centres.get((row["features"], end), {}) for end in ends]
         places = list(map(_place, [row] if _place(row) else centres))
