@@ -66,10 +66,12 @@ def _cohort(study: Study, name: str) -> Screened | None:
     faulty = {run.id for run in runs if run.error}
     if not (sound := [run for run in runs if run.id not in faulty]):
         return None
-    for wanted, own in study.predictions.items():
-        if own.cohort is cohort and wanted not in study.own_models:
+    for wanted, prediction in study.predictions.items():
+        if prediction.cohort is cohort and wanted not in study.own_models:
             with study.problems.about(f"predictions {wanted}"):
-                screen_for_model(sound, predict_settings(wanted, own, jobs), own.model)
+                screen_for_model(
+                    sound, predict_settings(wanted, prediction, jobs), prediction.model
+                )
     return screen(sound, jobs.screening)
 
 
@@ -180,8 +182,8 @@ def check(config: Record) -> tuple[list[str], list[str]]:
                 with study.problems.about(f"analysis {name}"):
                     lines.append(_work(study, name, contrast, kept))
     lines += [
-        f"Predictions {name}: {own.model.method} on cohort {own.cohort_name}."
-        for name, own in study.predictions.items()
+        f"Predictions {name}: {prediction.model.method} on cohort {prediction.cohort_name}."
+        for name, prediction in study.predictions.items()
     ]
     if not study.problems.lines:
         lines += leftover_notes(schedule_of(Plan(study)))
