@@ -86,6 +86,7 @@ def overlays_job(name: str, cohort: Cohort, jobs: list[Job], look: Look) -> Job:
     """It needs no screening, so that it shows what went wrong even if nobody is left."""
     subjects = [job.settings for job in jobs if isinstance(job.settings, Preprocess)]
     stems = [scan.stem for subject in subjects for scan in subject.scans]
+    look = replace(look, groups=[])  # it shows none, so a changed label redraws nothing
     settings = Overlays(name, stems, cohort.config.exclude.min_alignment, look)
     cost = Cost(200, 0.3 * len(stems))
     return Job(OVERLAYS, {"cohort": name}, settings, {"scans": products(jobs)}, cost=cost)
