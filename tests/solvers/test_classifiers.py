@@ -8,7 +8,7 @@ from sklearn.metrics import hinge_loss
 from sklearn.svm import SVC
 
 from boldsift.signals.connectivity import ledoit_wolf
-from boldsift.solvers import kda, logistic, svm, tangent
+from boldsift.solvers import kda, logistic, svm, svm_margin, tangent
 from builders import region_series
 
 
@@ -85,3 +85,37 @@ def test_tangent_vectors_agree_with_nilearn():
     expected = np.array(peer.transform(series[10:]))[:, *np.triu_indices(12, 1)]
     found = tangent.embed(covariances[10:], reference)[:, *np.triu_indices(len(reference), 1)]
     np.testing.assert_allclose(found, expected, atol=1e-4)
+
+
+AWKWARD = {
+    "plain": lambda X: X,
+    "twins": lambda X: X[np.arange(len(X)) // 2],
+    "collinear": lambda X: np.hstack([X, X[:, :2] + 1e-7 * X[::-1, :2], np.ones((len(X), 1))]),
+    "binary": lambda X: 1.0 * (X > 0),
+    "constant": lambda X: 0 * X,
+    "large": lambda X: 100 * X + 1e4,
+    "small": lambda X: 1e-3 * X,
+    "mixed units": lambda X: X * 10.0 ** (np.arange(X.shape[1]) % 5 - 2),
+}
+
+
+@pytest.mark.parametrize("kind", AWKWARD)
+@pytest.mark.parametrize("is_number", [False, True])
+@pytest.mark.parametrize(("people", "features"), [(7, 2), (40, 3), (40, 60), (400, 12)])
+def test_a_chain_of_linear_svms_leaves_no_duality_gap(kind, is_number, people, features):
+    """Each starts from the last. A feasible dual point with the primal's value proves both."""
+    rng = np.random.default_rng([people, features])
+    X, score = AWKWARD[kind](rng.standard_normal((people, features))), rng.standard_normal(people)
+    problem = svm._Problem.of(score if is_number else score > np.median(score))
+    aims, bounds, c = problem.aims, problem.bounds, np.zeros(len(problem.aims))
+    for share in (1, 0.9, 0.5, 0.05, 1):
+        columns = rng.permutation(X.shape[1])[: 1 + int(share * X.shape[1])]
+        rows = np.ascontiguousarray(problem.by_hinge(X.T[columns]).T)
+        weights = svm_margin.fit(rows, aims, bounds, c)
+        assert abs(c.sum()) < 1e-9
+        assert ((bounds[0] - 1e-12 <= c) & (c <= bounds[1] + 1e-12)).all()
+        fitted = X[:, columns] @ weights
+        shortfall = problem.sides * (aims - rows @ weights - problem.biases(fitted[None]))
+        primal = weights @ weights / 2 + problem.costs @ np.maximum(shortfall, 0)
+        dual = c @ aims - ((c @ (rows - rows.mean(0))) ** 2).sum() / 2
+        assert primal == pytest.approx(dual, rel=1e-8, abs=1e-7)

@@ -49,6 +49,12 @@ def compiled(**options: Any) -> Callable[[Callable[..., Any]], Any]:
     return decorate
 
 
+def internal(function: Callable[..., Any]) -> Any:
+    """For one that only compiled code calls. Without a way in from Python, it compiles sooner."""
+    unwrapped = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return numba.njit(fastmath=FAST, error_model="numpy", **unwrapped)(function)
+
+
 @compiled()
 def wake() -> None:
     """The first call of any compiled function sets numba up, which is slow."""

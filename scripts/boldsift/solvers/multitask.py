@@ -5,7 +5,7 @@
 |W| is the sum of absolute values or, if `grouped`, the sum of each feature's norm over the tasks.
 
 Douglas-Rachford splitting alternates between the loss, whose proximal step is diagonal after one
-SVD per task, and the penalties, whose step is one warm-started sweep over their dual variables.
+rotation per task, and the penalties, whose step is one warm-started sweep over their dual variables.
 Every problem starts from zero, so its answer never depends on which others are solved with it.
 It stops on a duality gap.
 """
@@ -19,6 +19,7 @@ from boldsift.solvers.solution import Solution
 GAP = 9e-5  # relative; leaves room under 1e-4 for rounding
 RELAXATION = 1.8
 CHECK_EVERY = 10
+NEGLIGIBLE, RESOLVED = 1e-12, 1e-3  # singular values, as shares of the largest
 # Single precision is twice as fast and nearly always enough; what it cannot certify is redone.
 ATTEMPTS = ((np.float32, 8_000), (np.float64, 100_000))
 
@@ -276,16 +277,38 @@ def _aligned(values: Array, precision: type) -> Array:
     return copy
 
 
+def _rotated(X: Array, y: Array) -> tuple[Array, Array]:
+    """Each task's orthogonal rows, longest first, and y in the same axes.
+
+    The eigenvectors of the smaller side's products are far quicker than an SVD. They cannot
+    resolve a weak direction, such as nearly collinear features leave.
+    """
+    is_wide = X.shape[1] <= X.shape[2]
+    flat = X if is_wide else X.transpose(0, 2, 1)
+    axes = np.linalg.eigh(flat @ flat.transpose(0, 2, 1))[1].transpose(0, 2, 1)[:, ::-1].copy()
+    turned = axes @ flat
+    strengths = np.linalg.norm(turned, axis=2)
+    largest = strengths.max(initial=0)
+    real = strengths > NEGLIGIBLE * largest
+    if (strengths[real] < RESOLVED * largest).any():
+        left, strengths, right = np.linalg.svd(X, full_matrices=False)
+        real = strengths > NEGLIGIBLE * largest
+        rows, targets = strengths[..., None] * right, y @ left
+    elif is_wide:
+        rows, targets = turned, axes @ y
+    else:
+        rows, targets = strengths[..., None] * axes, turned @ y / np.where(real, strengths, 1)
+    return rows * real[..., None], targets * real
+
+
 class Tasks:
     """(tasks, subjects, features) data, rotated so that each task's rows are orthogonal."""
 
     def __init__(self, X: Array, y: Array) -> None:
-        left, strengths, right = np.linalg.svd(X, full_matrices=False)
-        real = strengths > 1e-12 * strengths.max(initial=0)
-        padding = [(0, 0), (0, -strengths.shape[1] % 4)]
-        self.rows = np.pad((strengths * real)[..., None] * right, [*padding, (0, 0)])
-        self.targets = np.pad(y @ left * real, padding)
-        self.squares = np.pad(strengths**2, padding)
+        rows, targets = _rotated(X, y)
+        padding = [(0, 0), (0, -rows.shape[1] % 4)]
+        self.rows, self.targets = np.pad(rows, [*padding, (0, 0)]), np.pad(targets, padding)
+        self.squares = np.einsum("mij,mij->mi", self.rows, self.rows)
         self.pull = y @ X
         self.squared_norm = self.squares.sum() / max(1, X.shape[0] * X.shape[2])
 
@@ -293,7 +316,7 @@ class Tasks:
         """The least-norm weights common to all tasks, and the span of what such weights fit."""
         stacked = self.rows.reshape(-1, self.rows.shape[2])
         left, strengths, right = np.linalg.svd(stacked, full_matrices=False)
-        real = strengths > 1e-12 * strengths[0]
+        real = strengths > NEGLIGIBLE * strengths[0]
         span = np.ascontiguousarray(left[:, real].T)
         return (span @ self.targets.ravel() / strengths[real]) @ right[real], span
 

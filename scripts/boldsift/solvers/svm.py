@@ -5,14 +5,14 @@ Nested leave-one-out needs hundreds of thousands of tiny SVMs, so many are fitte
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from boldsift.arrays import Array
-from boldsift.solvers import svm_interior
 from boldsift.solvers.labels import centred_response, class_weights, is_number, response, unit
 
-STACK_VALUES = 1 << 17  # narrow problems are stacked up to what the cache holds
+WIDE = 2  # features per person, above which pairwise ascent needs few steps
 EPSILON = 0.1  # the error that costs nothing, in units of the number's spread
 
 
@@ -40,14 +40,17 @@ class _Problem:
         """From a value per person, along the last axis."""
         return np.tile(values, 2) if is_number(self.labels) else values
 
+    @cached_property
+    def bounds(self) -> Array:
+        """(2, hinges): the least and the most that each signed coefficient can be."""
+        return np.sort([np.zeros(len(self.sides)), self.costs * self.sides], axis=0)
+
     def ascend(self, kernel: Array) -> Array:
         """Each person's coefficient."""
-        from boldsift.solvers.svm_pairwise import ascend  # narrow problems need not load numba
+        from boldsift.solvers.svm_pairwise import ascend  # planning must not load numba
 
-        bounds = self.costs * self.sides
-        low, high = np.minimum(bounds, 0), np.maximum(bounds, 0)
         rows = np.ascontiguousarray(self.by_hinge(kernel), float)
-        return ascend(rows, self.aims, low, high).reshape(-1, len(kernel)).sum(0)
+        return ascend(rows, self.aims, *self.bounds).reshape(-1, len(kernel)).sum(0)
 
     def biases(self, fitted: Array) -> Array:
         """The best bias for (problems, people) fitted values; the middle one if many are best."""
@@ -72,24 +75,19 @@ def fit(kernel: Array, labels: Array) -> tuple[Array, Array]:
 
 
 def fit_linear(designs: Sequence[Array], labels: Array) -> list[tuple[Array, Array]]:
-    """The weights and bias of a linear SVM on each (features, people) design."""
-    problem, people = _Problem.of(labels), len(labels)
-    found = {
-        at: design @ problem.ascend(design.T @ design)
-        for at, design in enumerate(designs)
-        if len(design) > people
-    }
-    narrow = sorted(set(range(len(designs))) - set(found), key=lambda at: len(designs[at]))
-    while narrow:
-        width = len(designs[narrow[-1]])
-        count = 1 + STACK_VALUES // (len(problem.aims) * (width + 8))
-        narrow, chosen = narrow[:-count], narrow[-count:]
-        stack = np.zeros((len(chosen), width, people))
-        for padded, at in zip(stack, chosen):
-            padded[: len(designs[at])] = designs[at]
-        hinges = problem.sides, problem.aims, problem.costs
-        for at, padded in zip(chosen, svm_interior.fit(problem.by_hinge(stack), *hinges)):
-            found[at] = padded[: len(designs[at])]
-    weights = [found[at] for at in range(len(designs))]
+    """The weights and bias of a linear SVM on each (features, people) design.
+
+    It is quickest where each design is like the one before.
+    """
+    from boldsift.solvers import svm_margin
+
+    problem, weights = _Problem.of(labels), []
+    coefficients = np.zeros(len(problem.aims))
+    for design in designs:
+        if len(design) > WIDE * len(labels):
+            weights.append(design @ problem.ascend(design.T @ design))
+        else:
+            X = np.ascontiguousarray(problem.by_hinge(design).T, float)
+            weights.append(svm_margin.fit(X, problem.aims, problem.bounds, coefficients))
     fitted = np.array([each @ design for each, design in zip(weights, designs)])
     return list(map(problem.in_units, weights, problem.biases(fitted)))
