@@ -6,9 +6,14 @@ from functools import lru_cache, partial
 import numpy as np
 
 from boldsift.arrays import Array, Arrays
+from boldsift.methods.subset_products import subset_products
 from boldsift.parts.model import Design, Model
-from boldsift.parts.selector import Cuts, Selection, Selector
-from boldsift.parts.table import CHUNK_COLUMNS, Table, standardise
+from boldsift.parts.ranking import Ranker
+from boldsift.parts.selector import Selection, Selector
+from boldsift.parts.table import Table, standardise
+
+# So many inner products are held at once, for this least and most number of designs.
+BATCH_VALUES, BATCH_SIZES = 1 << 24, (3, 64)
 
 
 @dataclass(frozen=True)
@@ -98,38 +103,21 @@ def voters(kinds: list[Selected], model: Model) -> list[Voter]:
     return [Voter(kinds, task, model) for task in range(len(kinds[0].selection.columns))]
 
 
-def _nested_products(table: Table, people: Array, cuts: Cuts) -> Array:
-    """The inner products over the first k columns, for each of the rising counts.
+def _ranked_designs(grid: list[Voter], people: Array, labels: Array) -> list[Design]:
+    """Their inner products build on each other, in batches."""
+    table, size = grid[0].kinds[0].table, np.clip(BATCH_VALUES // len(people) ** 2, *BATCH_SIZES)
+    subsets = [voter.kinds[0].selection.columns[0] for voter in grid]
 
-    Those of all columns are known, so the largest stretch between two counts is never multiplied.
-    """
-    stretches = np.split(cuts.order, cuts.counts)
-    skipped = max(range(len(stretches)), key=lambda at: len(stretches[at]))
-    grams = np.zeros((len(stretches), len(people), len(people)))
-    for at, stretch in enumerate(stretches):
-        if at != skipped:
-            for chunk in np.array_split(np.sort(stretch), 1 + len(stretch) // CHUNK_COLUMNS):
-                values = table.by_column[chunk].take(people, 1)
-                grams[at] += values.T @ values
-    if skipped < len(cuts.counts):
-        grams[skipped] = table.products(people) - grams.sum(0)
-    for at in range(1, len(cuts.counts)):
-        grams[at] += grams[at - 1]
-    return grams[:-1]
+    @lru_cache(maxsize=1)
+    def batch(start: int) -> Array:
+        return subset_products(table, people, subsets[start : start + size])
 
-
-def _cut_designs(grid: list[Voter], people: Array, labels: Array) -> list[Design]:
-    nested = lru_cache(maxsize=1)(partial(_nested_products, grid[0].kinds[0].table, people))
-
-    def products(selection: Selection) -> Array:
-        assert selection.cuts
-        return nested(selection.cuts)[selection.cuts.counts.index(len(selection.columns[0]))]
+    def products(at: int) -> Array:
+        return batch(at - at % size)[at % size]
 
     return [
-        Design(
-            labels, partial(voter.values, people, {}), partial(products, voter.kinds[0].selection)
-        )
-        for voter in grid
+        Design(labels, partial(voter.values, people, {}), partial(products, at))
+        for at, voter in enumerate(grid)
     ]
 
 
@@ -153,8 +141,8 @@ def score_grid(grid: list[Voter], people: Array, labels: Array) -> Array:
     """(candidates, people after the training set), for voters that differ only in selection."""
     first, model = grid[0], grid[0].model
     kind = first.kinds[0]
-    if len(first.kinds) == 1 and kind.selection.cuts and not first.is_scaled:
-        return model.score_all(_cut_designs(grid, people, labels))
+    if len(first.kinds) == 1 and isinstance(kind.selector, Ranker) and not first.is_scaled:
+        return model.score_all(_ranked_designs(grid, people, labels))
     if first.task is None or not first.is_scaled:
         return model.score_all([voter.design(people, labels) for voter in grid])
     subsets = [voter.kinds[0].selection.columns[first.task] for voter in grid]

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 
 from boldsift.arrays import Array
 from boldsift.parts.base import SHARE, grouped, tuned
-from boldsift.parts.selector import Cuts, Selection, Selector, kept_count
+from boldsift.parts.selector import Selection, Selector, kept_count
 from boldsift.parts.table import Centred, Training
 
 
@@ -20,10 +20,12 @@ class Ranking:
 
     def best(self, counts: list[int]) -> Array:
         """Features in an order whose first k are the best k, for each of the counts."""
-        order, merit = np.arange(len(self.merit)), -self.merit
-        for count in sorted(counts, reverse=True):  # NumPy is far quicker at one cut than at many
-            places = np.argpartition(merit, count - 1)
-            order[: len(places)], merit = order[places], merit[places[:count]]
+        most, *fewer = sorted(counts, reverse=True)  # NumPy is far quicker at one cut than at many
+        merit = -self.merit
+        order = np.argpartition(merit, most - 1)
+        for count in fewer:
+            order[:most] = order[np.argpartition(merit[order[:most]], count - 1)]
+            most = count
         return order
 
     def kept(self, count: int) -> Array:
@@ -34,6 +36,8 @@ class Ranking:
 
 @dataclass(frozen=True)
 class Ranker(Selector):
+    needs_gram: ClassVar[bool] = True
+
     sparsity: float = tuned(
         [0.25, 0.75, 0.98],
         SHARE,
@@ -50,7 +54,7 @@ class Ranker(Selector):
         raise NotImplementedError
 
     def select(self, data: Training) -> Selection:
-        (ranking,) = self.rank(data.centred(), [self])
+        (ranking,) = self.rank(data.centred(self.needs_gram), [self])
         kept = ranking.kept(self.count(len(ranking.merit))).astype(np.int32)
         fallback = not ranking.weights.any()
         return Selection([kept], ranking.weights[kept], {}, fallback, ranking.converged)
@@ -58,9 +62,10 @@ class Ranker(Selector):
     @classmethod
     def select_all(cls, data: Training, grid: list[Self]) -> Iterator[tuple[Self, Selection]]:
         families = grouped(grid, lambda candidate: replace(candidate, sparsity=0))
-        for family, ranking in zip(families.values(), cls.rank(data.centred(), list(families))):
+        rankings = cls.rank(data.centred(cls.needs_gram), list(families))
+        for family, ranking in zip(families.values(), rankings):
             family.sort(key=lambda candidate: -candidate.sparsity)
             counts = [candidate.count(len(ranking.merit)) for candidate in family]
-            cuts = Cuts(ranking.best(counts), counts)
+            order = ranking.best(counts)
             for candidate, count in zip(family, counts):
-                yield candidate, Selection([cuts.order[:count]], cuts=cuts)
+                yield candidate, Selection([order[:count]])

@@ -9,7 +9,7 @@ import numpy as np
 from boldsift.arrays import Array, Arrays
 from boldsift.solvers.labels import centred_response, is_number, pairs, response
 
-CHUNK_COLUMNS = 2048  # at a time, so that they stay in the processor's cache
+CHUNK_COLUMNS, CHUNK_VALUES = 2048, 1 << 16  # at a time, to stay in the processor's cache
 
 
 def standardise(values: Array) -> Arrays:
@@ -76,7 +76,7 @@ class Centred:
     """A training set's features and the inner products of its people, both centred."""
 
     X: Array
-    gram: Array
+    gram: Array  # empty if it was not asked for
     labels: Array
 
 
@@ -109,11 +109,19 @@ class Training:
         for inside, positive in pairs(self.labels):
             yield Training(self.table, self.rows[inside], positive)
 
-    def centred(self) -> Centred:
+    def centred(self, with_gram: bool = True) -> Centred:
         if self.table.mixed_units:
             Z = standardise(self.values)["values"]
-            return Centred(Z, Z @ Z.T, self.labels)
-        X, gram = self.table.by_column.take(self.rows, 1).T, self.table.products(self.rows)
-        X -= np.full(len(X), 1 / len(X), X.dtype) @ X
+            return Centred(Z, Z @ Z.T if with_gram else np.empty(0), self.labels)
+        everyone, size = self.table.by_column, len(self.rows)
+        by_column = np.empty((len(everyone), size), everyone.dtype)
+        shares, count = np.full(size, 1 / size, everyone.dtype), 1 + CHUNK_VALUES // size
+        for start in range(0, len(everyone), count):
+            chunk = by_column[start : start + count]
+            everyone[start : start + count].take(self.rows, 1, chunk, "wrap")  # unbuffered
+            chunk -= (chunk @ shares)[:, None]
+        if not with_gram:
+            return Centred(by_column.T, np.empty(0), self.labels)
+        gram = self.table.products(self.rows)
         means = gram.mean(0)
-        return Centred(X, gram - means - (means - means.mean())[:, None], self.labels)
+        return Centred(by_column.T, gram - means - (means - means.mean())[:, None], self.labels)

@@ -5,14 +5,18 @@ quadratic, so Newton's method ends on the exact optimum once it has found the ac
 Where l2 is too small for that, a proximal term stands in for it and is re-centred until the
 optimality conditions hold.
 
-Most features never become active. A long grid is solved on the likely ones, and the rest checked.
+Most features never become active. So each pair of penalties is solved on those that are near to it,
+and the rest are checked. A long grid leaves the unlikely ones to one check of all its pairs.
 """
+
+import itertools
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from boldsift.arrays import Array
-from boldsift.solvers.compiled import compiled
+from boldsift.solvers.compiled import FAST, compiled, internal
 from boldsift.solvers.solution import Penalties, Solution, finite, penalty_pairs, targets
 
 TOLERANCE = 1e-9  # on the optimality conditions, relative to the largest |X'y|
@@ -20,59 +24,88 @@ MAX_STEPS = 2000
 # The proximal weight's first and last value, relative to the mean squared norm of a feature.
 FIRST_PROXIMAL, LAST_PROXIMAL = 3e-3, 1e-7
 SMALL_L2 = 1e-4  # on the same scale: below it, the proximal term is needed
-LONG_GRID = (
-    12  # pairs of penalties; with fewer, finding the likely features costs more than it saves
-)
-FEWEST_WORKING = 128  # features
-MOST_PRODUCTS = 400  # working features, whose inner products are then all taken at once
+NEAR = 0.5  # the share of l1 above which a feature's pull makes it worth following
+CLOSE = 4  # the largest ratio between values of l1 over which a start is extrapolated
+MANY_FEATURES = 16  # per subject; with fewer, following all costs less than checking
+LONG_GRID = 12  # pairs; with fewer, finding the likely features costs more than it saves
+FEWEST_LIKELY = 128  # features
+MOST_PRODUCTS = 400  # likely features, whose inner products are then all taken at once
 
 
-@compiled(fastmath=True)
+@dataclass(frozen=True)
+class PulledSolution(Solution):
+    pulls: Array  # X'r for each pair of penalties. A feature is active where it exceeds l1.
+
+
+@internal
 def _shrink(value: float, l1: float, signed: bool) -> float:
     return max(value - l1, 0.0) + (min(value + l1, 0.0) if signed else 0.0)
 
 
-@compiled(fastmath=True)
-def _solve_positive_definite(matrix: Array, ridge: float, right: Array) -> Array:
-    """(matrix + ridge I)^-1 right."""
-    size = len(right)
-    shifted = matrix.copy()
-    for i in range(size):
-        shifted[i, i] += ridge
-    lower = np.linalg.cholesky(shifted)
-    x = right.copy()
-    for i in range(size):
-        x[i] /= lower[i, i]
-        for k in range(i + 1, size):
-            x[k] -= lower[k, i] * x[i]
-    for i in range(size - 1, -1, -1):
+@internal
+def _dot(features: Array, feature: int, vector: Array) -> float:
+    total = 0.0
+    for i in range(len(vector)):
+        total += features[feature, i] * vector[i]
+    return total
+
+
+@internal
+def _add(features: Array, feature: int, factor: float, vector: Array) -> None:
+    for i in range(len(vector)):
+        vector[i] += factor * features[feature, i]
+
+
+@internal
+def _solve_positive_definite(matrix: Array, ridge: float, x: Array) -> None:
+    """x becomes (matrix + ridge I)^-1 x. The matrix is spoilt."""
+    for i in range(len(x)):
+        matrix[i, i] += ridge
+    upper = np.linalg.cholesky(matrix.T).T
+    for i in range(len(x)):
+        x[i] /= upper[i, i]
+        for k in range(i + 1, len(x)):
+            x[k] -= upper[i, k] * x[i]
+    for i in range(len(x) - 1, -1, -1):
         total = x[i]
-        for k in range(i + 1, size):
-            total -= lower[k, i] * x[k]
-        x[i] = total / lower[i, i]
-    return x
+        for k in range(i + 1, len(x)):
+            total -= upper[i, k] * x[k]
+        x[i] = total / upper[i, i]
 
 
-@compiled(fastmath=True)
-def _among(products: Array, chosen: Array, count: int) -> Array:
-    block = np.empty((count, count))
-    for at in range(count):
-        row = products[chosen[at]]
-        for other in range(count):
-            block[at, other] = row[chosen[other]]
-    return block
-
-
-@compiled(fastmath=True)
-def _rows(features: Array, chosen: Array, count: int) -> Array:
-    rows = np.empty((count, features.shape[1]))
-    for at in range(count):
+@internal
+def _rows(features: Array, chosen: Array) -> Array:
+    rows = np.empty((len(chosen), features.shape[1]))
+    for at in range(len(chosen)):
         for i in range(features.shape[1]):
             rows[at, i] = features[chosen[at], i]
     return rows
 
 
-@compiled(fastmath=True)
+@internal
+def _among(features: Array, products: Array, chosen: Array) -> Array:
+    """The chosen features' inner products."""
+    if not len(products):
+        rows = _rows(features, chosen)
+        return rows @ rows.T
+    block = np.empty((len(chosen), len(chosen)))
+    for at in range(len(chosen)):
+        for other in range(at + 1):
+            block[at, other] = block[other, at] = products[chosen[at], chosen[other]]
+    return block
+
+
+@internal
+def _correct(gram: Array, features: Array, chosen: Array, sign: float) -> None:
+    """Adds or subtracts these features' share of XX'."""
+    if len(chosen):
+        rows = _rows(features, chosen)
+        share = rows.T @ rows
+        for i in range(len(gram)):
+            _add(share, i, sign, gram[i])
+
+
+@internal
 def _step_length(
     z: Array, dz: Array, slope: float, curve: float, l1: float, ridge: float, signed: bool
 ) -> float:
@@ -99,10 +132,11 @@ def _step_length(
     return t
 
 
-@compiled(fastmath=True)
+@internal
 def _newton(
     features: Array,
     products: Array,
+    followed: Array,
     y: Array,
     l1: float,
     ridge: float,
@@ -113,59 +147,58 @@ def _newton(
     in_gram: Array,
     budget: int,
 ) -> int:
-    """Minimise the dual in place; z is X'r plus any proximal shift. Returns the steps taken.
+    """Minimise the dual in place, for the followed features alone. Returns the steps taken.
 
-    `products` is X'X, or empty. `gram` is XX' over the features marked in `in_gram`. It is kept
-    from call to call and only corrected for the features that enter or leave.
+    z is their X'r plus any proximal shift. `products` is X'X, or empty. `gram` is XX' over the
+    features marked in `in_gram`. It is kept from call to call, and only corrected for those that
+    enter or leave.
     """
-    count, subjects = features.shape
-    chosen, leaving = np.empty(count, np.int64), np.empty(count, np.int64)
+    count, subjects = len(followed), len(y)
+    chosen, leaving, dz = np.empty(count, np.int64), np.empty(count, np.int64), np.empty(count)
     for step in range(1, budget + 1):
-        active = 0
-        gradient = r - y
+        active, direction = 0, y - r  # it starts as the steepest descent
         for j in range(count):
-            shrunk = _shrink(z[j], l1, signed)
-            if shrunk != 0:
-                chosen[active] = j
-                active += 1
-                weight = shrunk / ridge
-                for i in range(subjects):
-                    gradient[i] += weight * features[j, i]
-        if active == 0:
-            direction = -gradient
-        elif active < (subjects if len(products) else subjects / 2):
-            rows = _rows(features, chosen, active)
-            block = _among(products, chosen, active) if len(products) else rows @ rows.T
-            inner = _solve_positive_definite(block, ridge, rows @ gradient)
-            direction = inner @ rows - gradient
-        else:
+            chosen[active] = j
+            active += _shrink(z[j], l1, signed) != 0
+        for at in range(active):
+            weight = _shrink(z[chosen[at]], l1, signed) / ridge
+            chosen[at] = followed[chosen[at]]
+            _add(features, chosen[at], -weight, direction)
+        if active >= (subjects if len(products) else subjects / 2):
             entered = left = 0
             for j in range(count):
-                now = _shrink(z[j], l1, signed) != 0
-                if now and not in_gram[j]:
-                    chosen[entered] = j
-                    entered += 1
-                elif in_gram[j] and not now:
-                    leaving[left] = j
-                    left += 1
-                in_gram[j] = now
-            if entered:
-                rows = _rows(features, chosen, entered)
-                gram += rows.T @ rows
-            if left:
-                rows = _rows(features, leaving, left)
-                gram -= rows.T @ rows
-            direction = _solve_positive_definite(gram, ridge, gradient) * -ridge
+                feature, now = followed[j], _shrink(z[j], l1, signed) != 0
+                chosen[entered] = leaving[left] = feature
+                entered += now & (not in_gram[feature])
+                left += in_gram[feature] & (not now)
+                in_gram[feature] = now
+            _correct(gram, features, chosen[:entered], 1.0)
+            _correct(gram, features, leaving[:left], -1.0)
+            _solve_positive_definite(gram.copy(), ridge, direction)
+            for i in range(subjects):
+                direction[i] *= ridge
+        elif active:
+            inner = np.empty(active)
+            for at in range(active):
+                inner[at] = _dot(features, chosen[at], direction)
+            _solve_positive_definite(_among(features, products, chosen[:active]), ridge, inner)
+            for at in range(active):
+                _add(features, chosen[at], -inner[at], direction)
 
-        dz = features @ direction
+        if count == len(features):
+            np.dot(features, direction, dz)
+        else:
+            for j in range(count):
+                dz[j] = _dot(features, followed[j], direction)
         crossings = 0
         for j in range(count):
             before, after = _shrink(z[j], l1, signed), _shrink(z[j] + dz[j], l1, signed)
             crossings += ((before > 0) != (after > 0)) | ((before < 0) != (after < 0))
         t, curve = 1.0, direction @ direction
         if crossings:
-            t = _step_length(z, dz, (r - y) @ direction, curve, l1, ridge, signed)
-        r += t * direction
+            t = _step_length(z, dz, r @ direction - y @ direction, curve, l1, ridge, signed)
+        for i in range(subjects):
+            r[i] += t * direction[i]
         for j in range(count):
             z[j] += t * dz[j]
         if not crossings or curve <= 1e-26 * (y @ y):
@@ -173,51 +206,143 @@ def _newton(
     return budget
 
 
-@compiled(fastmath=True)
+@internal
+def _minimise(
+    features: Array,
+    products: Array,
+    y: Array,
+    l1: float,
+    ridge: float,
+    signed: bool,
+    r: Array,
+    z: Array,
+    shift: Array,
+    gram: Array,
+    in_gram: Array,
+    budget: int,
+) -> int:
+    """As `_newton`, for all features. It follows more of them until no other is active."""
+    count, steps = len(features), 0
+    is_followed, places = in_gram.copy(), np.empty(count, np.int64)
+    follows_all = count < MANY_FEATURES * len(y) or l1 == 0
+    while True:
+        size = 0
+        for j in range(count):
+            is_followed[j] |= follows_all | (_shrink(z[j] + shift[j], NEAR * l1, signed) != 0)
+            places[size] = j
+            size += is_followed[j]
+        followed, shifted = places[:size], np.empty(size)
+        for at in range(size):
+            shifted[at] = z[followed[at]] + shift[followed[at]]
+        steps += _newton(
+            features,
+            products,
+            followed,
+            y,
+            l1,
+            ridge,
+            signed,
+            r,
+            shifted,
+            gram,
+            in_gram,
+            budget - steps,
+        )
+        missed = 0
+        if size < count:
+            np.dot(features, r, z)
+            for j in range(count):
+                missed += (_shrink(z[j] + shift[j], l1, signed) != 0) & (not is_followed[j])
+        for at in range(size):
+            z[followed[at]] = shifted[at] - shift[followed[at]]
+        if not missed or steps >= budget:
+            return steps
+
+
+@compiled(fastmath=FAST)
 def _path(
     features: Array,
     products: Array,
     y: Array,
+    pull: Array,
     pairs: Array,
     order: Array,
+    neighbours: Array,
     signed: bool,
     scale: float,
     largest: float,
     weights: Array,
-) -> tuple[Array, Array]:
-    """The weights are solved in place, from where they are or else from the last pair's."""
+) -> tuple[Array, Array, Array, Array]:
+    """The weights are solved in place, from where they are or else from earlier pairs'.
+
+    `pull` is X'y. Gives each pair's steps, whether it converged, its r and its X'r.
+    """
     count, subjects = features.shape
     steps, converged = np.zeros(len(pairs), np.int64), np.zeros(len(pairs), np.bool_)
+    residuals, pulls = np.zeros((len(pairs), subjects)), np.zeros((len(pairs), count))
     gram, in_gram = np.zeros((subjects, subjects)), np.zeros(count, np.bool_)
-    r, previous, earlier_l1 = y.copy(), np.zeros(count), largest
+    last_r, last_z, last_l1 = y, pull, largest
+    previous, shift = np.zeros(count), np.zeros(count)
     for k in order:
-        l1, l2, a = pairs[k, 0], pairs[k, 1], weights[k]
+        l1, l2, a, r, z = pairs[k, 0], pairs[k, 1], weights[k], residuals[k], pulls[k]
         if a.any():
-            r, previous, earlier_l1 = y - a @ features, a.copy(), 0.0
-        # Scaling the residual with l1 keeps the active features, where a lower l1 alone would let
-        # nearly all in. No optimal residual is longer than y.
-        if earlier_l1 > 0 and r @ r > 0:
-            r *= min(l1 / earlier_l1, np.sqrt((y @ y) / (r @ r)))
-        z, earlier_l1 = features @ r, min(l1, largest)
+            np.dot(a, features, r)
+            for i in range(subjects):
+                r[i] = y[i] - r[i]
+            np.dot(features, r, z)
+            previous = a.copy()
+        elif neighbours[k, 0] >= 0:  # r / l1 changes as it did one step away in the grid
+            for corner in range(3):
+                other = neighbours[k, corner]
+                factor = (-1 if corner == 2 else 1) * l1 / pairs[other, 0]
+                _add(residuals, other, factor, r)
+                _add(pulls, other, factor, z)
+        else:
+            # Scaling the residual with l1 keeps the active features, where a lower l1 alone would
+            # let nearly all in. No optimal residual is longer than y.
+            factor = 1.0
+            if last_l1 > 0 and last_r @ last_r > 0:
+                factor = min(l1 / last_l1, np.sqrt((y @ y) / (last_r @ last_r)))
+            np.multiply(last_r, factor, r)
+            np.multiply(last_z, factor, z)
+        last_r, last_z, last_l1 = r, z, min(l1, largest)
         proximal = FIRST_PROXIMAL * scale if l2 < SMALL_L2 * scale else 0.0
         while steps[k] < MAX_STEPS and not converged[k]:
-            for j in range(count):
-                z[j] += proximal * previous[j]
-            budget = MAX_STEPS - steps[k]
-            taken = _newton(
-                features, products, y, l1, l2 + proximal, signed, r, z, gram, in_gram, budget
+            np.multiply(previous, proximal, shift)
+            ridge, budget = l2 + proximal, MAX_STEPS - steps[k]
+            taken = _minimise(
+                features, products, y, l1, ridge, signed, r, z, shift, gram, in_gram, budget
             )
             steps[k] += taken
             moved = 0.0
             for j in range(count):
-                a[j] = _shrink(z[j], l1, signed) / (l2 + proximal)
-                z[j] -= proximal * previous[j]
+                a[j] = _shrink(z[j] + shift[j], l1, signed) / ridge
                 moved = max(moved, abs(a[j] - previous[j]))
                 previous[j] = a[j]
             converged[k] = steps[k] < MAX_STEPS and proximal * moved <= TOLERANCE * largest
             if proximal:  # gently, while features still enter and leave
                 proximal = max(proximal * (0.5 if taken > 1 else 0.1), LAST_PROXIMAL * scale)
-    return steps, converged
+    return steps, converged, residuals, pulls
+
+
+def _route(pairs: Array, scale: float, largest: float) -> tuple[Array, Array]:
+    """An order that goes down one l1 path and back up the next, and each pair's neighbours.
+
+    Those are the pair before it, the one with its l1 on the last path, and their common neighbour;
+    or -1 where they give no good start.
+    """
+    turn = np.unique(-pairs[:, 1], return_inverse=True)[1]
+    order = np.lexsort((pairs[:, 0] * np.where(turn % 2, 1, -1), turn))
+    l1, turns = pairs[:, 0].tolist(), turn.tolist()
+    is_regular = (pairs[:, 0] > 0) & (pairs[:, 0] < largest) & (pairs[:, 1] >= SMALL_L2 * scale)
+    places = {(l1[k], turns[k]): k for k in np.flatnonzero(is_regular).tolist()}
+    neighbours = np.full((len(pairs), 3), -1)
+    for before, k in itertools.pairwise(order.tolist()):
+        across = [places.get((l1[each], turns[k] - 1)) for each in (k, before)]
+        is_close = l1[before] / CLOSE <= l1[k] <= l1[before] * CLOSE
+        if turns[before] == turns[k] and is_close and None not in across:
+            neighbours[k] = before, *across
+    return order, neighbours
 
 
 class _Grid:
@@ -225,27 +350,34 @@ class _Grid:
 
     def __init__(self, X: Array, y: Array, pairs: Array, signed: bool) -> None:
         self.X, self.y, self.pairs, self.signed = X, y, pairs, signed
-        self.solution = Solution.empty(len(pairs), X.shape[1:])
-        self.largest = float(np.abs(y @ X).max(initial=0))
+        self.pull = y @ X
+        self.largest = float(np.abs(self.pull).max(initial=0))
+        self.weights, self.pulls = np.zeros((len(pairs), X.shape[1])), np.empty(0)
+        self.steps, self.converged = np.zeros(len(pairs), int), np.zeros(len(pairs), bool)
 
-    def pulls(self, residuals: Array) -> Array:
-        """A feature is active where its pull exceeds l1."""
-        pulls = residuals @ self.X
-        return np.abs(pulls, out=pulls) if self.signed else pulls
+    def solution(self) -> PulledSolution:
+        return PulledSolution(self.weights, self.steps, self.converged, self.pulls)
 
-    def path(self, features: Array, products: Array, asked: Array, weights: Array) -> None:
-        """Solves some of the pairs, for these (features, subjects) alone."""
-        pairs = self.pairs[asked]
-        # Neighbours start from each other: down one l1 path, and back up the next.
-        turn = np.unique(-pairs[:, 1], return_inverse=True)[1]
-        order = np.lexsort((pairs[:, 0] * np.where(turn % 2, 1, -1), turn))
+    def _path(
+        self, columns: Array | slice, asked: Array, weights: Array, with_products: bool = False
+    ) -> tuple[Array, Array]:
+        """Solves some of the pairs, for these features alone. Gives r and those features' X'r."""
+        features, pairs = np.ascontiguousarray(self.X.T[columns]), self.pairs[asked]
+        products = features @ features.T if with_products else np.empty((0, 0))
         scale = float(np.vdot(features, features)) / max(1, len(features)) or 1.0
-        steps, self.solution.converged[asked] = _path(
-            features, products, self.y, pairs, order, self.signed, scale, self.largest, weights
+        problem = features, products, self.y, self.pull[columns], pairs
+        route = _route(pairs, scale, self.largest)
+        steps, self.converged[asked], residuals, pulls = _path(
+            *problem, *route, self.signed, scale, self.largest, weights
         )
-        self.solution.iterations[asked] += steps
+        self.steps[asked] += steps
+        return residuals, pulls
 
-    def solve_on_few(self, asked: Array, merit: Array) -> Array | None:
+    def solve_on_all(self) -> None:
+        self.weights = np.zeros(self.weights.shape)
+        self.pulls = self._path(slice(None), np.arange(len(self.pairs)), self.weights)[1]
+
+    def solve_on_likely(self, asked: Array, merit: Array) -> Array | None:
         """On the features of the highest merit, and on more until no other would be active.
 
         Gives the merits that follow from the solutions, or nothing if those need many features.
@@ -253,37 +385,55 @@ class _Grid:
         """
         count = 0
         while True:
-            count = max(FEWEST_WORKING, count + count // 8, 2 * np.isinf(merit).sum())
+            count = max(FEWEST_LIKELY, count + count // 8, 2 * np.isinf(merit).sum())
             if count > len(merit) // 3:
                 return None
-            working = np.sort(np.argpartition(-merit, count)[:count])
-            features, places = np.ascontiguousarray(self.X.T[working]), np.ix_(asked, working)
-            weights = self.solution.weights[places]
-            products = features @ features.T if count <= MOST_PRODUCTS else np.empty((0, 0))
-            self.path(features, products, asked, weights)
-            self.solution.weights[places] = weights
-            excess = self.pulls(self.y - weights @ features)
-            excess -= self.pairs[asked, :1]
-            merit = np.where(np.isinf(merit), np.inf, excess.max(0))
-            merit[working[weights.any(0)]] = np.inf
-            excess[:, working] = 0
-            if not len(asked := asked[excess.max(1) > TOLERANCE * self.largest]):
+            likely = np.sort(np.argpartition(-merit, count)[:count])
+            places = np.ix_(asked, likely)
+            weights = self.weights[places]
+            with_products = count <= MOST_PRODUCTS and len(asked) > 1
+            pulls = self._path(likely, asked, weights, with_products)[0] @ self.X
+            self.weights[places] = weights
+            if len(asked) == len(self.pairs):
+                self.pulls = pulls
+            elif len(self.pulls):
+                self.pulls[asked] = pulls
+            excess, missed = _excesses(pulls, self.pairs[asked, 0], self.signed, likely)
+            merit = np.where(np.isinf(merit), np.inf, excess)
+            merit[likely[weights.any(0)]] = np.inf
+            if not len(asked := asked[missed > TOLERANCE * self.largest]):
                 return merit
 
 
-def solve(X: ArrayLike, y: ArrayLike, penalties: Penalties, signed: bool = True) -> Solution:
+@compiled(fastmath=FAST)
+def _excesses(pulls: Array, l1: Array, signed: bool, likely: Array) -> tuple[Array, Array]:
+    """How far pulls exceed l1: each feature's most, and each pair's sum over the unlikely."""
+    by_feature, by_pair = np.full(pulls.shape[1], -l1.max()), np.zeros(len(pulls))
+    counts = np.ones(pulls.shape[1])
+    for j in likely:
+        counts[j] = 0
+    for k in range(len(pulls)):
+        total = 0.0
+        for j in range(pulls.shape[1]):
+            excess = (abs(pulls[k, j]) if signed else pulls[k, j]) - l1[k]
+            by_feature[j] = max(by_feature[j], excess)
+            total += counts[j] * max(excess, 0.0)
+        by_pair[k] = total
+    return by_feature, by_pair
+
+
+def solve(X: ArrayLike, y: ArrayLike, penalties: Penalties, signed: bool = True) -> PulledSolution:
     """X is (subjects, features), penalties are (l1, l2) pairs; weights (penalties, features)."""
     data = finite(X, "X", ["subjects", "features"])
     y, pairs = targets(y, len(data)), penalty_pairs(penalties)
-    grid, every = _Grid(data, y, pairs, signed), np.arange(len(pairs))
+    grid = _Grid(data, y, pairs, signed)
     if len(pairs) >= LONG_GRID:
         densest = np.lexsort((-pairs[:, 1], pairs[:, 0]))[:1]  # it shows which features are likely
-        merit = grid.solve_on_few(densest, grid.pulls(y))
-        if merit is not None and grid.solve_on_few(every, merit) is not None:
-            return grid.solution
-        grid.solution.weights[:] = 0
-    grid.path(np.ascontiguousarray(data.T), np.empty((0, 0)), every, grid.solution.weights)
-    return grid.solution
+        merit = grid.solve_on_likely(densest, np.abs(grid.pull) if signed else grid.pull)
+        if merit is not None and grid.solve_on_likely(np.arange(len(pairs)), merit) is not None:
+            return grid.solution()
+    grid.solve_on_all()
+    return grid.solution()
 
 
 def solve_each(X: Array, y: Array, penalties: Penalties) -> Solution:

@@ -43,13 +43,15 @@ def fit(distances: Array, labels: Array) -> Arrays:
     width, diagonal = _width(distances), np.arange(len(labels))
     ridges = (REGRESSION_RIDGE if is_number(labels) else RIDGE) / class_weights(labels)
     system = distances * (-1 / width)
-    np.exp(system, out=system)
+    np.exp(system, out=system, where=diagonal[:, None] <= diagonal)
     system[..., diagonal, diagonal] += ridges
     coefficients, biases = ridge.solve(system, response(labels))
     model = {"width": width, "coefficients": coefficients}
     if is_number(labels):
         return model | {"bias": biases}
-    projections = system @ coefficients - ridges[:, None] * coefficients
+    projections = (
+        response(labels).T.reshape(len(labels), -1) - biases - ridges[:, None] * coefficients
+    )
     projections = projections if is_several(labels) else projections[..., 0]
     return model | {"projections": projections, "labels": labels}
 

@@ -5,7 +5,7 @@
 |W| is the sum of absolute values or, if `grouped`, the sum of each feature's norm over the tasks.
 
 Douglas-Rachford splitting alternates between the loss, whose proximal step is diagonal after one
-rotation per task, and the penalties, whose step is one warm-started sweep over their dual variables.
+rotation per task, and the penalties, whose step is one warm-started sweep over their duals.
 Every problem starts from zero, so its answer never depends on which others are solved with it.
 It stops on a duality gap.
 """

@@ -3,10 +3,12 @@
 from numpy.typing import ArrayLike
 
 from boldsift.solvers import elastic_net
-from boldsift.solvers.solution import Penalties, Solution, penalty_pairs
+from boldsift.solvers.solution import Penalties, penalty_pairs
 
 
-def solve(X: ArrayLike, y: ArrayLike, penalties: Penalties, signed: bool = False) -> Solution:
+def solve(
+    X: ArrayLike, y: ArrayLike, penalties: Penalties, signed: bool = False
+) -> elastic_net.PulledSolution:
     """Minimise |y - Xa|^2 + gamma1 |a|_1 + gamma2 |a|^2 over a >= 0, for (gamma1, gamma2) pairs.
 
     X is (subjects, features); weights are (penalties, features). `signed` solves for X beside -X,

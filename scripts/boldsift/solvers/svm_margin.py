@@ -20,7 +20,6 @@ STEPS_PER_HINGE = 200
 WINDOW = 256  # hinges that are searched for the next to join, so that a step's cost is bounded
 
 
-
 class _Margin(NamedTuple):
     """Its hinges come first in `members`; their number is passed beside it.
 

@@ -24,6 +24,7 @@ class N2EN(Ranker):
         "features with the largest weights."
     )
     regresses = True
+    needs_gram = False
     seconds = 0.1
 
     gamma1: float = tuned(
@@ -61,9 +62,8 @@ def rank_by_n2en(X: Array, labels: Array, grid: Sequence[N2EN]) -> Iterator[Rank
         sign, signed = -1 if direction == "controls" else 1, direction == "both"
         solution = n2en.solve(X, sign * y, [(each.gamma1, each.gamma2) for each in alike], signed)
         # A feature's pull on the residual says how near a zero weight is to entering.
-        pulls = (sign * y - solution.weights @ X.T) @ X
         for candidate, weights, pull, converged in zip(
-            alike, solution.weights, pulls, solution.converged
+            alike, solution.weights, solution.pulls, solution.converged
         ):
             pull = np.abs(pull) if signed else pull
             merit = np.where(weights != 0, np.abs(weights), pull - pull.max())

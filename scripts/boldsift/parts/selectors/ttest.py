@@ -24,6 +24,7 @@ class TTest(Ranker):
     words_for_number = "ranked by their correlation with the target"
     meaning = "It tests each feature by itself, and keeps those in which the groups differ most."
     several_groups = regresses = True
+    needs_gram = False
     seconds = 0.02
 
     @classmethod
@@ -83,7 +84,7 @@ class Correlated(GridSelector):
 
     @classmethod
     def select_all(cls, data: Training, grid: list[Self]) -> Iterator[tuple[Self, Selection]]:
-        t = ttest.statistic(data.centred().X, data.labels)
+        t = ttest.statistic(data.centred(with_gram=False).X, data.labels)
         for candidate in grid:
             kept = np.flatnonzero(np.abs(t) > ttest.least_significant(candidate.p, len(data.rows)))
             if nothing := not len(kept):
