@@ -1,11 +1,18 @@
-"""999 permutations on Michigan's people, by 10 x 5 folds, against scikit-learn and nilearn.
+"""999 permutations on 100 people, by 10 x 5 folds, against scikit-learn, nilearn and 0.3.0.
 
-Only `auto` runs all 999. Every other time is that of a few, extended in proportion.
+Only `auto` runs all 999. Every other time is that of a few, extended in proportion. H-TS needs
+unfiltered series, so it has USM's people, and the others have Michigan's. To set N2EN and H-TS
+against boldsift 0.3.0, give the path of a checkout of it.
 """
 
 from harness import DATA, abide_series, report, timed  # isort: skip
 
+import os
+import subprocess
+import sys
+import tempfile
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -14,6 +21,8 @@ from sklearn.linear_model import LogisticRegression, RidgeClassifier
 from sklearn.model_selection import StratifiedKFold, permutation_test_score
 from sklearn.pipeline import make_pipeline
 
+import yardsticks
+from boldsift.arrays import Arrays
 from boldsift.evaluation.folds import Folds, make_folds
 from boldsift.evaluation.loading import make_loop
 from boldsift.evaluation.permutations import permute
@@ -31,21 +40,33 @@ from boldsift.study.methods import METHODS
 PERMUTATIONS, OUTER, INNER = 999, 10, 5
 
 
-def michigan() -> tuple[list[np.ndarray], np.ndarray]:
+def cohort(folder: str, pattern: str = "*") -> tuple[list[np.ndarray], np.ndarray]:
     """Each person's series, and who has autism."""
     table = pd.read_csv(DATA / "abide/Phenotypic_V1_0b_preprocessed1.csv", index_col="SUB_ID")
-    paths = sorted((DATA / "abide/aal_filtered").glob("*.1D"))
+    paths = sorted((DATA / "abide" / folder).glob(f"{pattern}.1D"))
     ids = [int(path.name.partition("_rois")[0][-7:]) for path in paths]
-    return abide_series("aal_filtered"), (table.DX_GROUP[ids] == 1).to_numpy()
+    return abide_series(folder, pattern), (table.DX_GROUP[ids] == 1).to_numpy()
 
 
-def ours(method: str, series: list[np.ndarray], folds: Folds, count: int) -> float:
-    """What is done once is paid once, and the rest is extended to 999."""
-    entry, names = METHODS[method], [str(at) for at in range(series[0].shape[1])]
+def folds_of(autism: np.ndarray) -> Folds:
+    people = {f"{at:03d}": Member(label) for at, label in enumerate(autism.tolist())}
+    contrast = Contrast("a", TargetSettings(["autism", "control"]), people, 0)
+    return make_folds(dict.fromkeys(people, ""), Design(contrast, CrossValidation(OUTER, INNER)))
+
+
+def features(method: str, series: list[np.ndarray]) -> Arrays:
+    names = [str(at) for at in range(series[0].shape[1])]
     runs = [Run(str(at), "", 2, {}, regions=names, series=each) for at, each in enumerate(series)]
-    band = [0.01, 0.08]
-    settings = Features("c", "", "series", band, spectrum=Spectrum([Band("low", *band)], 0.25))
-    arrays = load(builder(entry.kinds[0].reads, "series"))(runs, settings, None, None)
+    kind, band = METHODS[method].kinds[0].reads, [0.01, 0.08]
+    limits = yardsticks.BANDS if kind == "falff" else [band]
+    spectrum = Spectrum([Band(f"band{at}", *each) for at, each in enumerate(limits)], 0.25)
+    settings = Features("c", "", "series", band, spectrum=spectrum)
+    return load(builder(kind, "series"))(runs, settings, None, None)
+
+
+def ours(method: str, arrays: Arrays, autism: np.ndarray, count: int) -> float:
+    """What is done once is paid once, and the rest is extended to 999."""
+    entry, folds = METHODS[method], folds_of(autism)
     search = Search(method, entry.recipe, method_grid(method, {}), entry.greedy)
 
     def seconds(last: int) -> float:
@@ -85,12 +106,33 @@ def nilearn_tangent(series: list[np.ndarray], autism: np.ndarray) -> float:
     return timed(one_fold)[0] * OUTER * PERMUTATIONS
 
 
-if __name__ == "__main__":
-    series, autism = michigan()
-    people = {f"{at:03d}": Member(label) for at, label in enumerate(autism.tolist())}
-    contrast = Contrast("a", TargetSettings(["autism", "control"]), people, 0)
-    folds = make_folds(dict.fromkeys(people, ""), Design(contrast, CrossValidation(OUTER, INNER)))
-    report("auto", ours("auto", series, folds, PERMUTATIONS), ridge_on_edges(series, autism))
-    tangent = ours("tangent-logistic", series, folds, 50)
+def released(checkout: Path, method: str, arrays: Arrays, autism: np.ndarray) -> float:
+    script = Path(__file__).with_name("permutations_0_3_0.py")
+    environment = os.environ | {"PYTHONPATH": str(checkout / "scripts")}
+    with tempfile.TemporaryDirectory() as folder:
+        np.savez(file := Path(folder, "features.npz"), autism=autism, **arrays)
+        seconds = subprocess.check_output([sys.executable, script, method, file], env=environment)
+    return float(seconds) * PERMUTATIONS
+
+
+def against_peers(series: list[np.ndarray], autism: np.ndarray) -> None:
+    auto = ours("auto", features("auto", series), autism, PERMUTATIONS)
+    report("auto", auto, ridge_on_edges(series, autism))
+    tangent = ours("tangent-logistic", features("tangent-logistic", series), autism, 50)
     report("tangent-logistic", tangent, nilearn_tangent(series, autism))
-    print(f"edges-n2en: {ours('edges-n2en', series, folds, 2):.0f} s")
+
+
+def against_release(method: str, series: list[np.ndarray], autism: np.ndarray) -> None:
+    arrays = features(method, series)
+    seconds = ours(method, arrays, autism, 1)
+    if sys.argv[1:]:
+        report(method, seconds, released(Path(sys.argv[1]), method, arrays, autism))
+    else:
+        print(f"{method}: {seconds:.0f} s")
+
+
+if __name__ == "__main__":
+    michigan = cohort("aal_filtered")
+    against_peers(*michigan)
+    against_release("edges-n2en", *michigan)
+    against_release("falff-hts", *cohort("ho_unfiltered", "USM*"))

@@ -13,8 +13,10 @@ It stops on a duality gap.
 import numpy as np
 
 from boldsift.arrays import Array
-from boldsift.solvers.compiled import FAST, compiled
+from boldsift.solvers.compiled import FAST, compiled, internal
 from boldsift.solvers.solution import Solution
+
+Four = tuple[float, float, float, float]
 
 GAP = 9e-5  # relative; leaves room under 1e-4 for rounding
 RELAXATION = 1.8
@@ -24,37 +26,74 @@ NEGLIGIBLE, RESOLVED = 1e-12, 1e-3  # singular values, as shares of the largest
 ATTEMPTS = ((np.float32, 8_000), (np.float64, 100_000))
 
 
-@compiled(fastmath=FAST)
+@compiled(fastmath=FAST, inline="always")
+def _four_residuals(rows: Array, targets: Array, weights: Array, m: int, i: int) -> Four:
+    """Of task m, from row i on. Rows come in fours, to reuse each loaded weight."""
+    a, b, c, d = targets[m, i], targets[m, i + 1], targets[m, i + 2], targets[m, i + 3]
+    for j in range(rows.shape[2]):
+        w = weights[m, j]
+        a -= rows[m, i, j] * w
+        b -= rows[m, i + 1, j] * w
+        c -= rows[m, i + 2, j] * w
+        d -= rows[m, i + 3, j] * w
+    return a, b, c, d
+
+
+@compiled(fastmath=FAST, inline="always")
+def _add_four_pulls(rows: Array, residuals: Array, m: int, i: int, pulls: Array) -> None:
+    a, b, c, d = residuals[m, i], residuals[m, i + 1], residuals[m, i + 2], residuals[m, i + 3]
+    for j in range(rows.shape[2]):
+        pulls[m, j] += (
+            a * rows[m, i, j]
+            + b * rows[m, i + 1, j]
+            + c * rows[m, i + 2, j]
+            + d * rows[m, i + 3, j]
+        )
+
+
+@internal
 def _residuals(rows: Array, targets: Array, weights: Array, out: Array) -> None:
-    """targets - rows @ weights for each task. Rows come in fours, to reuse each loaded weight."""
+    """targets - rows @ weights for each task."""
     for m in range(len(rows)):
-        w = weights[m]
         for i in range(0, rows.shape[1], 4):
-            r0, r1, r2, r3 = rows[m, i], rows[m, i + 1], rows[m, i + 2], rows[m, i + 3]
-            a, b, c, d = targets[m, i], targets[m, i + 1], targets[m, i + 2], targets[m, i + 3]
-            for j in range(len(w)):
-                a -= r0[j] * w[j]
-                b -= r1[j] * w[j]
-                c -= r2[j] * w[j]
-                d -= r3[j] * w[j]
-            out[m, i], out[m, i + 1], out[m, i + 2], out[m, i + 3] = a, b, c, d
+            four = _four_residuals(rows, targets, weights, m, i)
+            out[m, i], out[m, i + 1], out[m, i + 2], out[m, i + 3] = four
 
 
-@compiled(fastmath=FAST)
+@internal
 def _pulls(rows: Array, residuals: Array, out: Array) -> None:
-    """residuals @ rows for each task. It runs backwards, to start on rows that are still cached."""
-    for m in range(len(rows) - 1, -1, -1):
-        pull, r = out[m], residuals[m]
-        for j in range(len(pull)):
-            pull[j] = 0
+    """residuals @ rows for each task."""
+    out.fill(0)
+    for m in range(len(rows)):
         for i in range(rows.shape[1] - 4, -1, -4):
-            r0, r1, r2, r3 = rows[m, i], rows[m, i + 1], rows[m, i + 2], rows[m, i + 3]
-            a, b, c, d = r[i], r[i + 1], r[i + 2], r[i + 3]
-            for j in range(len(pull)):
-                pull[j] += a * r0[j] + b * r1[j] + c * r2[j] + d * r3[j]
+            _add_four_pulls(rows, residuals, m, i, out)
 
 
-@compiled(fastmath=FAST)
+@internal
+def _damping(squares: Array, inverse_rho: float) -> Array:
+    damping = np.empty(squares.shape)
+    for m in range(len(squares)):
+        for i in range(squares.shape[1]):
+            damping[m, i] = 1 + squares[m, i] * inverse_rho
+    return damping
+
+
+@internal
+def _damped_pulls(
+    rows: Array, targets: Array, damping: Array, weights: Array, residuals: Array, out: Array
+) -> None:
+    """The residuals, each over its damping, and their pulls. A row is fetched once for both."""
+    out.fill(0)
+    for m in range(len(rows)):
+        for i in range(rows.shape[1] - 4, -1, -4):
+            a, b, c, d = _four_residuals(rows, targets, weights, m, i)
+            residuals[m, i], residuals[m, i + 1] = a / damping[m, i], b / damping[m, i + 1]
+            residuals[m, i + 2] = c / damping[m, i + 2]
+            residuals[m, i + 3] = d / damping[m, i + 3]
+            _add_four_pulls(rows, residuals, m, i, out)
+
+
+@internal
 def _squared_distance(first: Array, second: Array) -> float:
     total = first.dtype.type(0)
     for j in range(len(first)):
@@ -62,7 +101,7 @@ def _squared_distance(first: Array, second: Array) -> float:
     return total
 
 
-@compiled(fastmath=FAST)
+@internal
 def _feature_norms(values: Array) -> Array:
     norms = np.zeros(values.shape[1], values.dtype)
     for row in values:
@@ -73,7 +112,7 @@ def _feature_norms(values: Array) -> Array:
     return norms
 
 
-@compiled(fastmath=FAST)
+@internal
 def _sweep_fusion(free: Array, duals: Array, fusion: float, spread: Array, fused: Array) -> None:
     """A projected gradient step on each pair's dual; `spread` is what they add to each task."""
     real, tasks, pair = free.dtype.type, len(free), 0
@@ -96,7 +135,7 @@ def _sweep_fusion(free: Array, duals: Array, fusion: float, spread: Array, fused
             pair += 1
 
 
-@compiled(fastmath=FAST)
+@internal
 def _shrink(values: Array, sparsity: float, grouped: bool) -> None:
     """The sparsity penalty's proximal step, in place."""
     limit, zero = values.dtype.type(sparsity), values.dtype.type(0)
@@ -111,7 +150,7 @@ def _shrink(values: Array, sparsity: float, grouped: bool) -> None:
             flat[j] -= min(max(flat[j], -limit), limit)
 
 
-@compiled(fastmath=FAST)
+@internal
 def _merge(free: Array, rho: float, fused: Array, weights: Array) -> None:
     """The weights, made exactly equal across tasks whose fusion dual is not at its bound."""
     cluster = np.arange(len(free))
@@ -132,7 +171,7 @@ def _merge(free: Array, rho: float, fused: Array, weights: Array) -> None:
             weights[m, j] *= share
 
 
-@compiled(fastmath=FAST)
+@internal
 def _penalty(weights: Array, fusion: float, sparsity: float, grouped: bool) -> float:
     sizes, total = _feature_norms(weights) if grouped else weights.reshape(-1), 0.0
     for j in range(len(sizes)):
@@ -143,7 +182,7 @@ def _penalty(weights: Array, fusion: float, sparsity: float, grouped: bool) -> f
     return total
 
 
-@compiled(fastmath=FAST)
+@internal
 def _largest(values: Array) -> float:
     largest = values.dtype.type(0)
     for j in range(len(values)):
@@ -151,7 +190,7 @@ def _largest(values: Array) -> float:
     return largest
 
 
-@compiled(fastmath=FAST)
+@internal
 def _feasible_share(
     rest: Array, duals: Array, fusion: float, sparsity: float, grouped: bool
 ) -> float:
@@ -208,17 +247,15 @@ def _solve_one(
     duals = space[8:].reshape(-1, rows.shape[2])
     fused = np.zeros((tasks, tasks), np.bool_)
     residuals, errors = np.zeros_like(targets), np.zeros_like(targets)
-    r, e, y, s = residuals.ravel(), errors.ravel(), targets.ravel(), squares.ravel()
+    r, e, y = residuals.ravel(), errors.ravel(), targets.ravel()
+    damping = _damping(squares, real(1 / rho))
     relaxation, next_tuning = real(RELAXATION), CHECK_EVERY
 
     for step in range(1, budget + 1):
         inverse = real(1 / rho)
         for j in range(len(v)):
             v[j] = (z[j] + z[j] - t[j]) * inverse
-        _residuals(rows, targets, work, residuals)
-        for i in range(len(r)):
-            r[i] /= 1 + s[i] * inverse
-        _pulls(rows, residuals, pull)
+        _damped_pulls(rows, targets, damping, work, residuals, pull)
         for j in range(len(v)):
             change = relaxation * (g[j] + z[j] - t[j])
             t[j] += change
@@ -262,6 +299,7 @@ def _solve_one(
                 last_weights[j], last_duals[j] = z[j] * inverse, t[j] - z[j]
             ratio = np.sqrt(duals_moved / weights_moved) / rho
             rho = max(lowest, rho * np.sqrt(min(max(ratio, 1 / 64), 64)))
+            damping = _damping(squares, real(1 / rho))
             for j in range(len(v)):
                 z[j] = rho * last_weights[j]
                 t[j] = z[j] + last_duals[j]
