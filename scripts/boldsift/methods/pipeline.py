@@ -12,7 +12,7 @@ from boldsift.methods.designs import Selected, score_grid, voters
 from boldsift.parts.base import grouped, load
 from boldsift.parts.feature import Adjust, Features, Inputs, JointFit, Measure
 from boldsift.parts.measurements import CohortFeatures, FeatureSet
-from boldsift.parts.model import LinearModel, Model
+from boldsift.parts.model import Model
 from boldsift.parts.selector import Selection, Selector
 from boldsift.parts.table import Table, Training
 from boldsift.settings.recipes import Ingredient, Recipe, Setting
@@ -201,12 +201,6 @@ class Pipeline(Method):
                 )
             )
         return found
-
-    def is_linear(self, setting: Setting) -> bool:
-        candidate = self.candidate(setting)
-        selector = candidate.selector
-        bends = selector and selector.transforms and not selector.is_linear
-        return isinstance(candidate.model, LinearModel) and not bends
 
     def _select_all(
         self, rows: Array, labels: Array, alike: list[Candidate]

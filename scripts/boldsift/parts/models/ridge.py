@@ -16,10 +16,7 @@ class Ridge(LinearModel):
     name = "ridge"
     words = "a ridge classifier"
     words_for_number = "ridge regression"
-    meaning = (
-        "It fits the labels by least squares, while a penalty keeps the weights small. It is the "
-        "quickest model."
-    )
+    meaning = "It fits the labels by least squares, while a penalty keeps the weights small."
     several_groups = regresses = True
 
     alpha: float = tuned(

@@ -21,7 +21,6 @@ class PCA(GridSelector):
         "label."
     )
     transforms = True
-    is_linear = True
     several_groups = regresses = True
 
     components: int = tuned(
