@@ -76,7 +76,6 @@ class Selector(Learner):
     by_task: ClassVar[bool] = False  # each band or view gets its own classifier, and they vote
     needs_tasks: ClassVar[bool] = False
     only_for: ClassVar[str] = ""  # where it makes graphs of a network's edges: the model for them
-    is_linear: ClassVar[bool] = False  # its transform is
 
     def select(self, data: Training) -> Selection:
         raise NotImplementedError
