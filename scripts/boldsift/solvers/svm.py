@@ -12,7 +12,7 @@ import numpy as np
 from boldsift.arrays import Array
 from boldsift.solvers.labels import centred_response, class_weights, is_number, response, unit
 
-WIDE = 2  # features per person, above which pairwise ascent needs few steps
+WIDE = 200  # with more features than this and than people, pairwise ascent is the quicker
 EPSILON = 0.1  # the error that costs nothing, in units of the number's spread
 
 
@@ -84,7 +84,7 @@ def fit_linear(designs: Sequence[Array], labels: Array) -> list[tuple[Array, Arr
     problem, weights = _Problem.of(labels), []
     coefficients = np.zeros(len(problem.aims))
     for design in designs:
-        if len(design) > WIDE * len(labels):
+        if len(design) > max(len(labels), WIDE):
             weights.append(design @ problem.ascend(design.T @ design))
         else:
             X = np.ascontiguousarray(problem.by_hinge(design).T, float)
