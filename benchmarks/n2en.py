@@ -19,6 +19,7 @@ def compare(name: str, series: list[np.ndarray]) -> None:
     y = np.where(np.arange(len(X)) < len(X) // 2, 1.0, -1.0)
     X, y = X - X.mean(0), y - y.mean()
     n2en.solve(X, y, PAIRS[-1:])  # loads the compiled code
+    yardsticks.n2en_sklearn(X, y, PAIRS[-1:])  # and this loads scikit-learn
     ours, solution = timed(lambda: n2en.solve(X, y, PAIRS), 5)
     theirs, weights = timed(lambda: yardsticks.n2en_sklearn(X, y, PAIRS))
     excess = max(
