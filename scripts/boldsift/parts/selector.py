@@ -24,14 +24,6 @@ def strongest(columns: Array, weights: Array) -> Array:
     return order[np.unique(columns[order], return_index=True)[1]]
 
 
-@dataclass(frozen=True, eq=False)
-class Cuts:
-    """Selections that each extend the one before: the first columns of one order."""
-
-    order: Array
-    counts: list[int]  # rising
-
-
 @dataclass(frozen=True)
 class Selection:
     """Some of the columns; or else, what `Selector.transform` needs to make new ones."""
@@ -41,7 +33,6 @@ class Selection:
     learnt: Arrays = field(default_factory=dict)
     fallback: bool = False  # nothing passed, so the best-ranked were taken
     converged: bool = True
-    cuts: Cuts | None = None  # lets a grid's inner products build on each other
 
     def arrays(self) -> Arrays:
         """All that is needed to apply it."""
