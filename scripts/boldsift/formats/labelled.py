@@ -1,7 +1,7 @@
 """A matrix of numbers with whatever its file says of its rows and columns."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -24,14 +24,6 @@ class Labelled:
 
     def transposed(self) -> "Labelled":
         return Labelled(self.values.T, self.rows, self.columns)
-
-    def only_columns(self, kept: list[int]) -> "Labelled":
-        return replace(
-            self,
-            values=self.values[:, kept],
-            columns=self.columns and [self.columns[at] for at in kept],
-            atlases=self.atlases and [self.atlases[at] for at in kept],
-        )
 
 
 def is_evenly_spaced(values: Array) -> bool:

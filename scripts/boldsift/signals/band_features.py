@@ -86,7 +86,7 @@ def region_falff(
         return measure(detrend(run.series))
 
     people, regions = by_person(runs), runs[0].regions
-    values = np.array([np.mean([falff(run) for run in own], axis=0) for own in people.values()])
+    values = np.array([np.mean([falff(run) for run in each], axis=0) for each in people.values()])
     return FALFF | _by_region(values, spectrum.names, regions, settings)
 
 

@@ -47,9 +47,9 @@ def each_person(
     runs: list[Run], band: list[float] | None, measure: Callable[[Array], Array]
 ) -> Array:
     people, found = by_person(runs), np.empty(0)
-    for at, (id_, own) in enumerate(people.items()):
+    for at, (id_, each) in enumerate(people.items()):
         with about(f"subject {id_}"):
-            measured = measure(joined_series(own, band))
+            measured = measure(joined_series(each, band))
         found = found if at else np.empty((len(people), *measured.shape))
         found[at] = measured
     return found

@@ -121,7 +121,8 @@ def _keep_regions(runs: list[Run], wanted: list[str]) -> list[Record]:
 def _cut_to_equal_lengths(runs: list[Run], sites: dict[str, str]) -> None:
     people = by_person(run for run in runs if "volumes" in run.quality)
     lengths = {
-        id_: [Length(run.quality["volumes"], run.tr) for run in own] for id_, own in people.items()
+        id_: [Length(run.quality["volumes"], run.tr) for run in each]
+        for id_, each in people.items()
     }
     for id_, counts in equal_lengths(lengths, sites).items():
         for run, count in zip(people[id_], counts):
@@ -137,7 +138,6 @@ class Screened:
     runs: list[Run]  # the usable ones, with the usable regions only
     regions: list[Record]
     people: dict[str, Record]
-    revisits: list[list[str]] = field(default_factory=list)  # ids that seem to be one person
     other_runs: list[Run] = field(default_factory=list)  # of the other parts of the data
     other_regions: list[Record] = field(default_factory=list)
 
@@ -191,7 +191,7 @@ def _screen_main(runs: list[Run], settings: Screening, wanted: list[str] | None)
     for ids in same_people:
         for id_ in ids[1:]:
             people[id_]["same_person_as"] = ids[0]
-    return Screened(_usable(runs), regions, people, same_people)
+    return Screened(_usable(runs), regions, people)
 
 
 def _screen_other(runs: list[Run], main: Screened, wanted: list[str] | None) -> list[Record]:

@@ -52,12 +52,10 @@ def near_misses(lacking: list[str], strays: list[str]) -> dict[str, str]:
     few = len(lacking) * len(strays) <= MOST_COMPARISONS
     found = {}
     for id_ in lacking:
-        own = plain(id_)
-        close = (
-            [own]
-            if own in spelled
-            else difflib.get_close_matches(own, spelled if few else [], 1, 0.75)
-        )
+        key = plain(id_)
+        close = [key] if key in spelled else []
+        if few and not close:
+            close = difflib.get_close_matches(key, spelled, 1, 0.75)
         if close:
             found[id_] = spelled[close[0]]
     return found
