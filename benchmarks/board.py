@@ -2,13 +2,13 @@
 
     board.py [PART ...] [--only METHOD ...]
 
-The parts are `methods`, `stages` and `workflow`; without any, all run.
+The parts are `methods`, `stages` and `workflow`, which run unless any is named, and `large`, which
+is `workflow` on 1,000 people.
 """
 
 from harness import in_new_process, timed  # isort: skip
 
 import argparse
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -16,7 +16,6 @@ import time
 import timeit
 import warnings
 from collections.abc import Callable, Iterator
-from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -166,27 +165,27 @@ def stages() -> Iterator[Row]:
             yield "extraction", f"{voxel_size} mm, 150 volumes", ours, theirs
 
 
-def workflow(only: list[str], people: int, core_counts: list[int]) -> Iterator[Row]:
-    """Ten by five folds. Our jobs' start-ups all count; the peer pays for its imports once."""
-    imports = [sys.executable, "-c", "import sklearn.svm, sklearn.linear_model"]
-    imported = min(timeit.repeat(lambda: subprocess.run(imports, check=True), repeat=5, number=1))
+def start_seconds(code: str) -> float:
+    command = [sys.executable, "-c", code]
+    return min(timeit.repeat(lambda: subprocess.run(command, check=True), repeat=5, number=1))
+
+
+def workflow(only: list[str], people: int) -> Iterator[Row]:
+    """Ten by five folds. Each side pays for its imports once, we for the most that a job needs."""
+    our_start = start_seconds(
+        "import scipy.linalg, boldsift.steps.gather, boldsift.solvers.compiled as c; c.wake()"
+    )
+    peer_start = start_seconds("import sklearn.svm, sklearn.linear_model")
     chosen = [name for name in only or TIMED if not name.startswith("ssn")]
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
         cohorts.write_study(folder, people, 90, methods=chosen, audit=False)
-        seconds = {}
-        for cores in core_counts:
-            shutil.rmtree(folder / "results", ignore_errors=True)
-            seconds[cores] = cohorts.run_workflow(folder, cores=cores)
-        print(
-            f"{people} people:",
-            *(f"{own:.1f} s with --cores {cores}." for cores, own in seconds.items()),
-        )
+        print(f"{people} people: {cohorts.run_workflow(folder):.1f} s on two cores.")
         costs = cohorts.job_costs(folder / "results")
     for method, size, _, theirs in methods(chosen, [(people, 90, 4)]):
-        ours = sum(own[0] for log, own in costs.items() if method in (*log.parts, log.stem))
+        ours = sum(cost[0] for log, cost in costs.items() if method in (*log.parts, log.stem))
         sets = TRAINING_SETS if len(candidates(method_grid(method, {}))) > 1 else 11
-        yield f"{method}, workflow", size, ours, imported + theirs * sets
+        yield f"{method}, workflow", size, our_start + ours, peer_start + theirs * sets
 
 
 if __name__ == "__main__":
@@ -200,7 +199,8 @@ if __name__ == "__main__":
     parts = {
         "methods": methods(given.only),
         "stages": stages(),
-        "workflow": chain(workflow(given.only, 40, [1, 2]), workflow(given.only, 1000, [2])),
+        "workflow": workflow(given.only, 40),
+        "large": workflow(given.only, 1000),
     }
     for row in (row for part in given.parts for row in parts[part]):
         print(*row, file=sys.stderr, flush=True)
