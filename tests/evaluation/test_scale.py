@@ -20,7 +20,7 @@ TWO = TwoGroups(["a", "b"])
 def cohort(seed, positive, effect=0):
     matrices = np.random.default_rng(seed).normal(0, 0.2, (len(positive), 20, 20))
     matrices[positive, 0] += effect
-    return {"correlations": matrices, "pearson": matrices}
+    return {"correlations": matrices, "pearson": matrices.reshape(len(positive), -1)}
 
 
 def members(positive, sites=None):

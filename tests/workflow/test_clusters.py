@@ -84,19 +84,28 @@ def test_it_runs_as_a_module_of_another_workflow(local):
     assert not jobs(snakemake(folder, config, "boldsift_evaluate", "-n", command=SNAKEMAKE))
 
 
+# As a job writes its receipt, this counts the threads that libraries have started.
+COUNT_THREADS = """
+import os, sys, threading
+
+def count(event, arguments):
+    if event == "open" and ".receipts" in str(arguments[0]) and arguments[1] == "w":
+        native = len(os.listdir("/proc/self/task")) - threading.active_count()
+        print("threads", native, file=sys.stderr)
+
+sys.addaudithook(count)
+"""
+
+
 def test_no_job_uses_more_than_its_one_thread(tmp_path, monkeypatch):
-    monkeypatch.delenv("OMP_NUM_THREADS")
-    probe = "import atexit, os, sys\n"
-    probe += (
-        "threads = lambda: print('threads', len(os.listdir('/proc/self/task')), file=sys.stderr)\n"
-    )
-    probe += "atexit.register(threads) if '.snakemake/scripts' in sys.orig_argv[-1] else 0\n"
-    (tmp_path / "sitecustomize.py").write_text(probe)
+    for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
+        monkeypatch.delenv(name, raising=False)
+    (tmp_path / "sitecustomize.py").write_text(COUNT_THREADS)
     config = series_study(tmp_path, 12, methods=["edges-n2en", "falff-lasso"])
     printed = snakemake(tmp_path, config, command=["env", f"PYTHONPATH={tmp_path}", *WORKFLOW])
     counts = re.findall(r"threads (\d+)", printed)
     assert len(counts) > 15
-    assert set(counts) == {"1"}
+    assert set(counts) == {"0"}
 
 
 @as_root

@@ -10,6 +10,7 @@ from builders import ROOT, jobs, snakemake
 
 METHODS = ["edges-n2en", "edges-svm"]
 SUMMARIES = {"metrics", "draw_figures", "draw_tables", "page"}
+OF_THE_FIRST = {"audit", "learning_curve"}
 
 
 def fitting(*methods):
@@ -18,11 +19,8 @@ def fitting(*methods):
     }
 
 
-BELOW_EXTRACTION = (
-    {"cohort", "subjects", "quality", "build_features", "folds", "audit"}
-    | fitting(*METHODS)
-    | SUMMARIES
-)
+FROM_FEATURES = {"build_features"} | fitting(*METHODS) | OF_THE_FIRST | SUMMARIES
+BELOW_EXTRACTION = {"cohort", "subjects", "quality", "folds"} | FROM_FEATURES
 CONFIG = {
     "output": "out",
     "cohorts": {"c": {"participants": "people.tsv", "fmriprep": "scans"}},
@@ -125,19 +123,19 @@ def test_a_removed_subject_reads_no_scan(study):
 
 def test_a_new_filter_reads_no_scan(study):
     study.config["cohorts"]["c"]["denoise"] = {"bandpass": [0.01, 0.1]}
-    assert study.pending() == {"build_features", "audit"} | fitting(*METHODS) | SUMMARIES
+    assert study.pending() == FROM_FEATURES
 
 
 def test_a_second_analysis_with_its_own_filter_reads_no_scan_and_refits_nothing_else(study):
     study.config["analyses"]["b"] = study.config["analyses"]["a"] | {"bandpass": [0.01, 0.2]}
     planned = jobs(study.run("--dry-run"))
-    assert set(planned) == {"build_features", "folds", "audit"} | fitting(*METHODS) | SUMMARIES
+    assert set(planned) == {"folds"} | FROM_FEATURES
     assert set(planned.values()) == {1}
 
 
 def test_an_edited_solver_reruns_the_methods_that_use_it(study):
     study.append("workflow/scripts/boldsift/solvers/elastic_net.py", "EDITED = True\n")
-    assert study.pending() == fitting("edges-n2en") | SUMMARIES | {"audit"}
+    assert study.pending() == fitting("edges-n2en") | SUMMARIES | OF_THE_FIRST
 
 
 def test_a_scan_replaced_by_an_older_file_reruns_from_that_subject(study):
