@@ -42,7 +42,7 @@ from boldsift.study.analysis import method_grid
 from boldsift.study.methods import METHODS
 
 SIZES = [(40, 90, 4), (40, 400, 6), (1000, 90, 2)]  # people, regions, bands
-# The tables methods are the fALFF ones, and the reducers are the same on every network.
+# The tables and maps methods are the fALFF ones, and the reducers are the same on every network.
 UNTIMED = (
     "tables",
     "gcs",

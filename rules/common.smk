@@ -119,22 +119,19 @@ def inputs(step):
 
     def paths(wildcards):
         job = order(step)(wildcards)
-        made = [path for read in job.inputs.values() for path in read]
-        made += [receipt_file(name) for name in job.upstream]
         given = [ancient(path) for path in job.sources if can_declare(path, job.sources[path])]
-        if job.name in schedule.outdated:
-            if workflow.is_main_process:  # a node is told which jobs to run
-                workflow.dag.forcefiles.add(in_output(receipt_file(job.name)))
+        is_outdated = job.name in schedule.outdated
+        if is_outdated and workflow.is_main_process:  # a node is told which jobs to run
+            workflow.dag.forcefiles.add(in_output(receipt_file(job.name)))
+        asked = workflow.dag_settings
+        if is_outdated or asked.forceall or asked.forcerun or was_interrupted:
+            made = [path for read in job.inputs.values() for path in read]
+            made += [receipt_file(name) for name in job.upstream]
             return [in_output(path) for path in made] + given
-        if workflow.dag_settings.forcerun or was_interrupted:  # Snakemake forces jobs of its own
-            return [in_output(path) for path in made] + given
-        # A lost file comes back as it was, which is no reason for what was made of it to run.
-        returning = {
-            path
-            for name in schedule.outdated.intersection(job.upstream)
-            for path in [*schedule.orders[name].outputs.values(), receipt_file(name)]
-        }
-        return [ancient(in_output(path)) for path in made if path not in returning] + given
+        # A job that stays reads nothing, and receipts alone keep the graph quick to build. A lost
+        # file comes back as it was, which is no reason for what was made of it to run.
+        staying = [name for name in job.upstream if name not in schedule.outdated]
+        return [ancient(in_output(receipt_file(name))) for name in staying] + given
 
     return paths
 
