@@ -45,6 +45,7 @@ SIZES = [(40, 90, 4), (40, 400, 6), (1000, 90, 2)]  # people, regions, bands
 # The tables and maps methods are the fALFF ones, and the reducers are the same on every network.
 UNTIMED = (
     "tables",
+    "maps",
     "gcs",
     "pc",
     "cpm",
