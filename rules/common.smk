@@ -7,7 +7,7 @@ from pathlib import Path
 
 from snakemake.exceptions import WorkflowError
 from snakemake.logging import logger
-from snakemake.settings.types import DeploymentMethod
+from snakemake.settings.types import DeploymentMethod, RerunTrigger
 
 ROOT = Path(str(workflow.current_basedir)).resolve().parent
 
@@ -123,15 +123,21 @@ def inputs(step):
         is_outdated = job.name in schedule.outdated
         if is_outdated and workflow.is_main_process:  # a node is told which jobs to run
             workflow.dag.forcefiles.add(in_output(receipt_file(job.name)))
+        made = [path for read in job.inputs.values() for path in read]
+        receipts = [receipt_file(name) for name in job.upstream]
         asked = workflow.dag_settings
         if is_outdated or asked.forceall or asked.forcerun or was_interrupted:
-            made = [path for read in job.inputs.values() for path in read]
-            made += [receipt_file(name) for name in job.upstream]
-            return [in_output(path) for path in made] + given
-        # A job that stays reads nothing, and receipts alone keep the graph quick to build. A lost
-        # file comes back as it was, which is no reason for what was made of it to run.
-        staying = [name for name in job.upstream if name not in schedule.outdated]
-        return [ancient(in_output(receipt_file(name))) for name in staying] + given
+            return [in_output(path) for path in made + receipts] + given
+        # A job that stays reads nothing, and receipts alone keep the graph quick to build. But
+        # without our profile, Snakemake would run it for having other inputs than before.
+        shown = made + receipts if RerunTrigger.INPUT in asked.rerun_triggers else receipts
+        # A lost file comes back as it was, which is no reason for what was made of it to run.
+        returning = {
+            path
+            for name in schedule.outdated.intersection(job.upstream)
+            for path in [*schedule.orders[name].outputs.values(), receipt_file(name)]
+        }
+        return [ancient(in_output(path)) for path in shown if path not in returning] + given
 
     return paths
 
