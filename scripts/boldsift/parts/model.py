@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
 from boldsift.arrays import Array, Arrays
-from boldsift.parts.base import Learner
+from boldsift.parts.base import POSITIVE, Learner, tuned
 
 
 @dataclass(frozen=True)
@@ -78,3 +78,15 @@ class LinearModel(Model):
 
     def decide(self, fitted: Arrays, X: Array) -> Array:
         return X @ fitted["weights"] + fitted["bias"]
+
+
+def tuned_cost() -> Any:
+    """Declares the setting `C`, which means the same to every model that has it."""
+    return tuned(
+        [1],
+        POSITIVE,
+        larger_is_stronger=False,
+        words="cost C",
+        meaning="Higher values fit the training people more closely, and lower ones give a simpler "
+        "model.",
+    )

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from boldsift.arrays import Array, Arrays
-from boldsift.parts.base import POSITIVE, tuned
-from boldsift.parts.model import Design, LinearModel
+from boldsift.parts.model import Design, LinearModel, tuned_cost
 from boldsift.solvers import logistic
 
 
@@ -19,14 +18,7 @@ class Logistic(LinearModel):
     several_groups = True
     seconds = 0.001
 
-    C: float = tuned(
-        [1],
-        POSITIVE,
-        larger_is_stronger=False,
-        words="cost C",
-        meaning="Higher values fit the training people more closely, and lower ones give a simpler "
-        "model.",
-    )
+    C: float = tuned_cost()
 
     def fit(self, design: Design) -> Arrays:
         known = design.split()[0]

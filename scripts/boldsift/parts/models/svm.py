@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from boldsift.arrays import Array, Arrays
-from boldsift.parts.base import POSITIVE, tuned
-from boldsift.parts.model import Design, LinearModel
+from boldsift.parts.model import Design, LinearModel, tuned_cost
 from boldsift.solvers import svm
 
 
@@ -23,14 +22,7 @@ class SVM(LinearModel):
     )
     regresses = True
 
-    C: float = tuned(
-        [1],
-        POSITIVE,
-        larger_is_stronger=False,
-        words="cost C",
-        meaning="Higher values fit the training people more closely, and lower ones give a simpler "
-        "model.",
-    )
+    C: float = tuned_cost()
 
     def _from_gram(self, gram: Array, labels: Array) -> tuple[Array, Array]:
         """Each training person's coefficient, and the bias."""
